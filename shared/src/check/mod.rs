@@ -1,0 +1,1 @@
+//! Which facts a text says.

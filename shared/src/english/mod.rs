@@ -1,0 +1,1 @@
+//! The realiser: syntax, then morphology, then orthography.

@@ -1,0 +1,1 @@
+//! Template packs: their language, their pipeline, and learning them from data.

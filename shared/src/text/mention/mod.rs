@@ -1,0 +1,1 @@
+//! Finds where a text says a value, however it is worded.

@@ -1,0 +1,35 @@
+//! The commands, grouped by what they work on.
+
+mod checking;
+mod data;
+mod english;
+mod scoring;
+mod templates;
+
+use std::process::ExitCode;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    #[command(flatten)]
+    Data(data::Command),
+    #[command(flatten)]
+    Scoring(scoring::Command),
+    #[command(flatten)]
+    Checking(checking::Command),
+    #[command(flatten)]
+    English(english::Command),
+    #[command(flatten)]
+    Templates(templates::Command),
+}
+
+impl Command {
+    pub fn run(self) -> anyhow::Result<ExitCode> {
+        match self {
+            Self::Data(command) => command.run(),
+            Self::Scoring(command) => command.run(),
+            Self::Checking(command) => command.run(),
+            Self::English(command) => command.run(),
+            Self::Templates(command) => command.run(),
+        }
+    }
+}

@@ -1,0 +1,1 @@
+//! Reading the DATA and OUTPUT arguments.
