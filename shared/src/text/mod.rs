@@ -1,3 +1,11 @@
 //! Tokens, sentences, the ways a value can be worded, delexicalising and its reverse.
 
 pub mod mention;
+
+mod join;
+mod sentences;
+mod treebank;
+
+pub use join::{Capitals, join_tokens};
+pub use sentences::sentences;
+pub use treebank::{treebank, treebank_line};

@@ -1,0 +1,8 @@
+//! The `utter` command, run as a user runs it.
+
+mod checking;
+mod data;
+mod english;
+mod scoring;
+mod support;
+mod templates;
