@@ -1,1 +1,37 @@
 //! Scores of texts against references, and the statistics over them.
+//!
+//! An [`Evaluation`] measures each output once. Scores, intervals, tests and breakdowns are then
+//! sums of its rows. A [`Comparison`] sets systems with several runs side by side, and a [`Table`]
+//! prints either.
+
+mod breakdown;
+mod comparison;
+mod distance;
+mod evaluation;
+mod family;
+mod human;
+mod metric;
+mod ngrams;
+mod references;
+mod report;
+mod resample;
+mod score;
+mod statistics;
+mod table;
+#[cfg(test)]
+mod testing;
+#[cfg(test)]
+mod tests;
+mod tokens;
+mod words;
+
+pub use breakdown::{Breakdown, BreakdownError, Group};
+pub use comparison::{Comparison, Runs};
+pub use evaluation::{Evaluation, ScoreError, bleu, sentence_bleu};
+pub use human::{against_one_fewer, human_scores};
+pub use metric::{Metric, UnknownMetric};
+pub use references::{ReferenceError, read_references};
+pub use report::Report;
+pub use resample::Resampling;
+pub use statistics::{RankSum, Spread, bonferroni, rank_sum};
+pub use table::{Column, Figure, Row, Style, Table};
