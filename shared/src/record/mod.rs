@@ -1,5 +1,27 @@
 //! Records, and the readers of every format that they come in.
 
+mod characters;
+mod collect;
+mod dataset;
+mod error;
+mod folder;
+mod json;
+mod limits;
 mod model;
+mod mr;
+mod names;
+mod outputs;
+mod recognise;
+mod table;
+mod words;
+mod xml;
 
+pub use characters::decode;
+pub use dataset::{Dataset, Format, ReadOptions};
+pub use error::{Place, ReadError};
+pub use limits::{MAX_FILE_BYTES, check_size};
 pub use model::{Fact, Qualifier, Record, Shape};
+pub use mr::{parse_mr, to_mr};
+pub use outputs::read_outputs;
+pub use recognise::read;
+pub use words::{plain_value, property_words};

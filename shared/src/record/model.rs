@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A detail of one fact, such as the number of goals scored for a club.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Qualifier {
     pub property: String,
     pub value: String,
@@ -12,7 +12,7 @@ pub struct Qualifier {
 /// One statement, with its parts as the source wrote them.
 ///
 /// A property with several values is several facts.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Fact {
     /// Empty where the record does not name what it is about.
     pub subject: String,

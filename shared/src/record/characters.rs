@@ -1,0 +1,121 @@
+//! From bytes to text, and from text as it was saved to text as it was meant.
+
+use std::borrow::Cow;
+
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
+use super::error::{ReadError, Result};
+
+/// The text of a file in UTF-8, or in UTF-16 with a byte-order mark.
+pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        return Err(not_unicode(&text, 1));
+    }
+    Ok(text)
+}
+
+/// The error for decoded text that holds replacement characters and starts on `first_line`.
+pub(super) fn not_unicode(text: &str, first_line: usize) -> ReadError {
+    let good = text.split('\u{fffd}').next().unwrap_or_default();
+    ReadError::new(
+        "the text is not in the UTF-8 encoding; save it as UTF-8 (in Excel, \"CSV UTF-8\")",
+    )
+    .on_line(first_line + count_line_ends(good))
+}
+
+/// The length of the line end that `bytes` starts with: LF, CR, CR LF or CR CR LF.
+pub(super) fn line_end_length(bytes: &[u8]) -> usize {
+    match bytes {
+        [b'\r', b'\r', b'\n', ..] => 3,
+        [b'\r', b'\n', ..] => 2,
+        [b'\r' | b'\n', ..] => 1,
+        _ => 0,
+    }
+}
+
+pub(super) fn count_line_ends(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    memchr::memchr2_iter(b'\r', b'\n', bytes)
+        .filter(|&at| line_end_length(&bytes[at..]) == 1)
+        .count()
+}
+
+/// The lines of a text, whichever way they end.
+pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        if text.is_empty() {
+            return None;
+        }
+        let end = memchr::memchr2(b'\r', b'\n', text.as_bytes()).unwrap_or(text.len());
+        let (line, rest) = text.split_at(end);
+        text = &rest[line_end_length(rest.as_bytes())..];
+        Some(line)
+    })
+}
+
+/// Gives the line of each of a rising series of offsets, in one pass over the text.
+pub(super) struct LineCounter<'a> {
+    text: &'a str,
+    offset: usize,
+    line: usize,
+}
+
+impl<'a> LineCounter<'a> {
+    pub fn new(text: &'a str, first_line: usize) -> Self {
+        Self {
+            text,
+            offset: 0,
+            line: first_line,
+        }
+    }
+
+    pub fn line_at(&mut self, offset: usize) -> usize {
+        if let Some(passed) = self.text.get(self.offset..offset) {
+            self.line += count_line_ends(passed);
+            self.offset = offset;
+        }
+        self.line
+    }
+}
+
+/// A value on one line, with single spaces, composed accents and nothing invisible.
+pub(super) fn tidy(value: &str) -> Cow<'_, str> {
+    let value = value.trim();
+    let mut after_space = false;
+    let plain = value.bytes().all(|byte| {
+        let doubled = after_space && byte == b' ';
+        after_space = byte == b' ';
+        (b' '..=b'~').contains(&byte) && !doubled
+    });
+    if plain {
+        return Cow::Borrowed(value);
+    }
+    let visible: String = value.chars().filter(|&c| !is_invisible(c)).nfc().collect();
+    Cow::Owned(visible.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+fn is_invisible(c: char) -> bool {
+    (c.is_control() && !c.is_whitespace()) || matches!(c, '\u{200b}' | '\u{feff}')
+}
+
+/// A text as written, but trimmed, with composed accents and with LF for its line ends.
+pub(super) fn tidy_text(text: &str) -> String {
+    let text = text.trim();
+    // In UTF-8, no character below U+0300 has a byte this high, and none of them combines.
+    let may_combine = text.bytes().fold(0, u8::max) >= 0xcc;
+    let composed: String = if may_combine && !is_nfc(text) {
+        text.nfc().collect()
+    } else {
+        text.to_owned()
+    };
+    if memchr::memchr(b'\r', composed.as_bytes()).is_none() {
+        return composed;
+    }
+    lines(&composed).collect::<Vec<_>>().join("\n")
+}
+
+/// A reference text, unless it is empty: an empty one is absent.
+pub(super) fn reference(text: &str) -> Option<String> {
+    Some(tidy_text(text)).filter(|text| !text.is_empty())
+}
