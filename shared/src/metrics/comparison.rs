@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::evaluation::{Evaluation, ScoreError};
+use super::error::ScoreError;
+use super::evaluation::Evaluation;
 use super::human::{against_one_fewer, human_scores};
 use super::metric::Metric;
 use super::report::add_figures;

@@ -4,7 +4,8 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use rayon::prelude::*;
 
-use super::evaluation::{Evaluation, ScoreError, check_counts, references_of};
+use super::error::{ScoreError, check_counts};
+use super::evaluation::{Evaluation, references_of};
 use super::metric::Metric;
 use crate::record::Record;
 

@@ -3,16 +3,32 @@
 use super::family::Family;
 use super::score::FAMILIES;
 use super::table::Column;
+use crate::record::Record;
 
 /// Names for several scores at once.
 const SETS: &[(&str, Membership)] = &[
     ("all", |_| true),
+    ("main", |metric| MAIN.contains(&metric.name())),
     ("e2e", |metric| {
         metric.family().settings.ends_with("e2e-metrics")
     }),
     ("rouge", |metric| {
         metric.family().settings.ends_with("py-rouge")
     }),
+];
+
+/// One score for each idea, which fit side by side.
+const MAIN: [&str; 10] = [
+    "bleu",
+    "nist",
+    "rouge_l",
+    "cider",
+    "webnlg_bleu",
+    "chrf",
+    "ter",
+    "wer",
+    "parent",
+    "slot_error_rate",
 ];
 
 type Membership = fn(Metric) -> bool;
@@ -51,6 +67,30 @@ impl Metric {
                     metrics.push(metric);
                 }
             }
+        }
+        Ok(metrics)
+    }
+
+    /// The scores of these names, or of `default` if there are none. Where the records have no
+    /// facts, a set leaves out the scores that need them.
+    pub fn chosen(
+        names: &[String],
+        default: &str,
+        records: &[Record],
+    ) -> Result<Vec<Self>, UnknownMetric> {
+        let mut metrics = Self::named(names.iter().map(String::as_str))?;
+        if metrics.is_empty() {
+            metrics = Self::named(default.split(','))?;
+        }
+        let is_implied = |metric: &Self| {
+            !names
+                .iter()
+                .any(|name| name.trim().eq_ignore_ascii_case(metric.name()))
+        };
+        if records.iter().all(|record| record.facts.is_empty())
+            && !metrics.iter().all(|metric| metric.needs_facts())
+        {
+            metrics.retain(|metric| !(metric.needs_facts() && is_implied(metric)));
         }
         Ok(metrics)
     }

@@ -7,6 +7,8 @@
 mod breakdown;
 mod comparison;
 mod distance;
+mod diversity;
+mod error;
 mod evaluation;
 mod family;
 mod human;
@@ -27,10 +29,12 @@ mod words;
 
 pub use breakdown::{Breakdown, BreakdownError, Group};
 pub use comparison::{Comparison, Runs};
-pub use evaluation::{Evaluation, ScoreError, bleu, sentence_bleu};
+pub use diversity::{Delexicalise, diversity};
+pub use error::ScoreError;
+pub use evaluation::{Evaluation, bleu, sentence_bleu};
 pub use human::{against_one_fewer, human_scores};
 pub use metric::{Metric, UnknownMetric};
-pub use references::{ReferenceError, read_references};
+pub use references::{ReferenceError, count_records, read_references};
 pub use report::Report;
 pub use resample::Resampling;
 pub use statistics::{RankSum, Spread, bonferroni, rank_sum};

@@ -3,7 +3,7 @@
 /// Files are numbered from 0.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReferenceError {
-    #[error("has {found} {unit} of references for {records} texts; give {SHAPES}")]
+    #[error("has {found} {unit} of references for {records} records; give {SHAPES}")]
     Count {
         file: usize,
         found: usize,
@@ -17,7 +17,7 @@ pub enum ReferenceError {
 }
 
 const SHAPES: &str =
-    "one line for each text, or one group for each with blank lines between the groups";
+    "one line for each record, or one group for each with blank lines between the groups";
 
 impl ReferenceError {
     pub fn file(&self) -> usize {
@@ -28,40 +28,69 @@ impl ReferenceError {
     }
 }
 
+/// A file's lines, trimmed.
+struct Lines<'a>(Vec<&'a str>);
+
+impl<'a> Lines<'a> {
+    fn of(text: &'a str) -> Self {
+        let line_end = if text.contains('\n') { '\n' } else { '\r' };
+        Self(text.split_terminator(line_end).map(str::trim).collect())
+    }
+
+    /// How many there are up to the last that has a text.
+    fn written(&self) -> usize {
+        self.0
+            .iter()
+            .rposition(|line| !line.is_empty())
+            .map_or(0, |last| last + 1)
+    }
+
+    fn groups(&self) -> Vec<&[&'a str]> {
+        self.0
+            .split(|line| line.is_empty())
+            .filter(|group| !group.is_empty())
+            .collect()
+    }
+}
+
+/// How many records some files of references stand for, where no data says so. A system's
+/// `outputs` settle whether a lone file's blank lines part groups or are missing references.
+pub fn count_records(files: &[impl AsRef<str>], outputs: &str) -> usize {
+    let files: Vec<_> = files.iter().map(|text| Lines::of(text.as_ref())).collect();
+    let lines = files.iter().map(Lines::written).max().unwrap_or(0);
+    let outputs = Lines::of(outputs).0.len();
+    match &files[..] {
+        [file] if outputs != lines && (outputs == 1 || file.groups().len() > 1) => {
+            file.groups().len()
+        }
+        _ => lines,
+    }
+}
+
 /// The references of each of `records` records, from the contents of some files.
 ///
-/// A file has a line for each record, blank where it has no reference for it, or else a group of
-/// lines for each record. No file can be read in both ways with different results.
+/// A file has a line for each record, blank where it has no reference for it. A lone file may
+/// instead have a group of lines for each record.
 pub fn read_references(
     files: &[impl AsRef<str>],
     records: usize,
 ) -> Result<Vec<Vec<String>>, ReferenceError> {
     let mut references = vec![Vec::new(); records];
     for (file, text) in files.iter().enumerate() {
-        let text = text.as_ref();
-        let mut lines: Vec<_> = text
-            .split(if text.contains('\n') { '\n' } else { '\r' })
-            .map(str::trim)
-            .collect();
-        if text.ends_with(['\n', '\r']) {
-            lines.pop();
-        }
-        let written = lines
-            .iter()
-            .rposition(|line| !line.is_empty())
-            .map_or(0, |last| last + 1);
-        let groups: Vec<_> = lines
-            .split(|line| line.is_empty())
-            .filter(|group| !group.is_empty())
-            .collect();
-        let by_record = if (written..=lines.len()).contains(&records) {
-            lines.chunks(1).collect()
-        } else if groups.len() == records && (records > 1 || files.len() == 1) {
+        let lines = Lines::of(text.as_ref());
+        let groups = if files.len() == 1 {
+            lines.groups()
+        } else {
+            Vec::new()
+        };
+        let by_record = if groups.len() == records {
             groups
+        } else if (lines.written()..=lines.0.len()).contains(&records) {
+            lines.0.chunks(1).collect()
         } else {
             let (found, unit) = match groups.len() {
-                found @ 2.. if files.len() == 1 => (found, "groups"),
-                _ => (lines.len(), "lines"),
+                found @ 2.. => (found, "groups"),
+                _ => (lines.0.len(), "lines"),
             };
             return Err(ReferenceError::Count {
                 file,
@@ -119,13 +148,20 @@ mod tests {
     }
 
     #[test]
+    fn the_outputs_tell_groups_from_a_missing_reference() {
+        assert_eq!(count_records(&["a\n\nc\n"], "x\ny\n"), 2);
+        assert_eq!(count_records(&["a\n\nc\n"], "x\ny\nz\n"), 3);
+        assert_eq!(count_records(&["a\nb\n"], "x\n"), 1);
+    }
+
+    #[test]
     fn a_file_of_another_length_is_named_with_both_counts() {
         let error = read_references(&["a\nb\n", "a\nb\nc\n"], 2).unwrap_err();
         assert_eq!(error.file(), 1);
         assert!(
             error
                 .to_string()
-                .starts_with("has 3 lines of references for 2 texts")
+                .starts_with("has 3 lines of references for 2 records")
         );
     }
 }

@@ -9,7 +9,7 @@ use crate::metrics::family::{ALL_REFERENCES, Family, Item, Rows, f_score, mean, 
 use crate::metrics::ngrams::{Ngrams, totals};
 use crate::metrics::tokens;
 use crate::metrics::words::{Texts, Vocabulary, Word};
-use crate::record::{Record, Shape};
+use crate::record::{Record, Shape, plain_value};
 
 const ORDERS: usize = 4;
 
@@ -32,7 +32,7 @@ fn measure(items: &[Item]) -> Rows {
 
 /// The tokens of each value; for a triple, those of its subject too.
 fn entries(record: &Record) -> Vec<String> {
-    let plain = |value: &str| value.replace(['_', '"'], " ");
+    let plain = |value| plain_value(value, record.shape);
     let mut entries = Vec::new();
     for fact in &record.facts {
         entries.push(match record.shape {

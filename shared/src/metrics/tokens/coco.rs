@@ -220,7 +220,8 @@ fn abbreviation_length(text: &str, letters: usize) -> usize {
 fn write(token: &str, tokens: &mut String) {
     let spelt = match token {
         "." | "?" | "!" | "," | ":" | ";" | "'" | "''" | "`" | "\"" => return,
-        "“" | "”" | "«" | "»" | "‹" | "›" | "–" | "—" | "―" | "…" | "‐" | "‑" => {
+        "“" | "”" | "«" | "»" | "‹" | "›" | "–" | "—" | "―" | "…" | "‐" | "‑" =>
+        {
             return;
         }
         "(" => "-lrb-",
