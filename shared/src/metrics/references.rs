@@ -1,5 +1,7 @@
 //! References in plain text: parallel files with a line for each record, or one file of groups.
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Files are numbered from 0.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReferenceError {
@@ -70,7 +72,7 @@ pub fn count_records(files: &[impl AsRef<str>], outputs: &str) -> usize {
 /// The references of each of `records` records, from the contents of some files.
 ///
 /// A file has a line for each record, blank where it has no reference for it. A lone file may
-/// instead have a group of lines for each record.
+/// instead have a group of lines for each record. Accents are composed, as by every other reader.
 pub fn read_references(
     files: &[impl AsRef<str>],
     records: usize,
@@ -104,7 +106,7 @@ pub fn read_references(
                 texts
                     .iter()
                     .filter(|text| !text.is_empty())
-                    .map(|&text| text.to_owned()),
+                    .map(|text| text.nfc().collect()),
             );
         }
     }

@@ -39,13 +39,13 @@ fn eval(data: &str, outputs: impl Iterator<Item = String>, options: &[&str]) -> 
 fn assert_as_printed(found: &Value, row: &Row, column: &str, scale: f64) {
     let cell = &row[column];
     if let Some((_, decimals)) = cell.split_once('.') {
-        // A few odd tokens in WebNLG are cut otherwise than by Stanford's tokeniser.
-        let most_decimals = if matches!(column, "e2e_rouge_l" | "e2e_cider") {
-            3
-        } else {
-            6
+        let rounding = 0.51 * 0.1_f64.powi(decimals.len() as i32) * scale;
+        // On WebNLG the COCO tokens are not Stanford's in every last case.
+        let tolerance = match column {
+            "e2e_rouge_l" if row["dataset"] != "e2e" => 0.01,
+            "e2e_cider" if row["dataset"] != "e2e" => 0.001,
+            _ => rounding,
         };
-        let tolerance = 0.51 * 0.1_f64.powi(decimals.len().min(most_decimals) as i32) * scale;
         let what = format!("{column} of {}", row["system"]);
         assert_near(
             found,

@@ -16,6 +16,9 @@ const LONGEST_FORM: usize = 256;
 /// Forms see every byte of a letter outside ASCII as this one, which keeps their patterns small.
 const FOREIGN_LETTER: u8 = 0x80;
 
+/// Stands for a curly apostrophe, so that forms see it in one byte as they do a straight one.
+const CURLY: char = '\x01';
+
 /// Stands for the space within one token, as in `1 1/2`.
 const JOINER: &str = "\u{a0}";
 
@@ -29,7 +32,7 @@ const FORMS: &[&str] = &[
     r"ŁÐ*(?:[.!?]ŁÐ*)*",
     // Words with an apostrophe of their own: Ka'ena, ma'am, rock 'n' roll, the '90s.
     r"[A-HJ-XZn]['`]ŁŁ+|Ł+[aeiouyAEIOUY]['`][aeiouA-Z]Ł*",
-    r"(?i:'n'|'em|'till?|'cause|'[2-9]0s|dunkin'|ol'|c'mon|e'er|li'l|[ldj]')|(?i:('n|'[0-9][0-9])\s|(y')Ł)",
+    r"(?i:'n'|'em|'till?|'cause|'[2-9]0s|dunkin'|ol'|c'est|c'mon|e'er|li'l|[ldj]')|(?i:('n|'[0-9][0-9])\s|(y')Ł)",
     r"(?i:('(?:[msd]|re|ve|ll))[^A-Za-z]|n't)",
     r#"(?i:https?)://[^\s"<>|()]+[^\s"<>|.!?(){},-]"#,
     r#"(?:www\.(?:[^\s"<>|.!?(){},]+\.)+[A-Za-z]{2,4}|(?:[^\s"`'<>|.!?(){}$,-_]+\.)+(?:com|net|org|edu))(?:/[^\s"<>|()]+[^\s"<>|.!?(){},-])?"#,
@@ -47,7 +50,7 @@ const FORMS: &[&str] = &[
     r"[A-Z]+(?:[+&][A-Z]+)+|[A-Z]*\$|(?i:c\+\+|[cf]\#|-[lr][rcs]b-|pro-|anti-)",
     // Initials, and any word whose full stop comes before a comma.
     r"[A-Za-z](?:\.[A-Za-z])+\.",
-    r"(Ð+(?:[-_]Ð+)*\.)[,;:]",
+    r"(Ð+(?:[-_]Ð+)*\.)[,;:]|(ŁÐ*(?:[.!?]ŁÐ*)*\.)[,;:]",
     r"([<>]?[:;=][-o*']?[()DPdpO\\{@|\[\]])[^A-Za-z0-9]",
     r"-+|\.{3,}|[?!]+|\*+|@+|\#+|_+|<<|>>|''",
 ];
@@ -111,7 +114,7 @@ fn normalised(text: &str) -> String {
     let mut plain = String::with_capacity(text.len() + 1);
     for character in text.chars() {
         match character {
-            '’' => plain.push('\''),
+            '’' => plain.push(CURLY),
             '‘' => plain.push('`'),
             '\u{ad}' => {}
             _ => plain.push(super::plain_space(character)),
@@ -133,7 +136,7 @@ fn normalised(text: &str) -> String {
 }
 
 fn shape_of(text: &str) -> Vec<u8> {
-    let mut shape = text.as_bytes().to_vec();
+    let mut shape = text.replace(CURLY, "'").into_bytes();
     for (at, character) in text
         .char_indices()
         .filter(|(_, character)| !character.is_ascii())
@@ -218,6 +221,14 @@ fn abbreviation_length(text: &str, letters: usize) -> usize {
 
 /// Adds a token in the Treebank's spelling, unless the scorer drops it.
 fn write(token: &str, tokens: &mut String) {
+    // A clitic is spelt with a straight apostrophe, but a name keeps its curly one.
+    let straightened;
+    let token = if token.starts_with(CURLY) || token.eq_ignore_ascii_case("n\x01t") {
+        straightened = token.replace(CURLY, "'");
+        &straightened
+    } else {
+        token
+    };
     let spelt = match token {
         "." | "?" | "!" | "," | ":" | ";" | "'" | "''" | "`" | "\"" => return,
         "“" | "”" | "«" | "»" | "‹" | "›" | "–" | "—" | "―" | "…" | "‐" | "‑" =>
@@ -243,6 +254,7 @@ fn write(token: &str, tokens: &mut String) {
     for character in spelt.chars() {
         match character {
             ' ' => tokens.push_str(JOINER),
+            CURLY => tokens.push('’'),
             '(' => tokens.push_str("-lrb-"),
             ')' => tokens.push_str("-rrb-"),
             _ => tokens.push(character),
