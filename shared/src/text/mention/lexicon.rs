@@ -22,13 +22,14 @@ pub(crate) enum Class {
     Yes,
     No,
     Blank,
+    Availability,
     Square,
     Place,
     /// The first word of a synonym that has several.
     Opener,
 }
 
-const SECTIONS: [(&str, Class); 16] = [
+const SECTIONS: [(&str, Class); 17] = [
     ("function", Class::Function),
     ("linker", Class::Linker),
     ("article", Class::Article),
@@ -44,6 +45,7 @@ const SECTIONS: [(&str, Class); 16] = [
     ("yes", Class::Yes),
     ("no", Class::No),
     ("blank", Class::Blank),
+    ("availability", Class::Availability),
     ("square", Class::Square),
 ];
 

@@ -9,7 +9,7 @@ use super::name::Name;
 use super::quantity::Quantity;
 use super::words::{Gap, Words};
 use super::{Likeness, Mention};
-use crate::record::Record;
+use crate::record::{Record, property_words};
 
 /// The most words in a text that is searched word by word for a misspelt name or a rounded
 /// number. Longer texts use the index alone, which keeps the time linear.
@@ -84,6 +84,11 @@ impl Matcher {
     /// Adds a value of `property`, unless it is there already, and gives its index.
     pub(crate) fn add(&mut self, value: &str, property: &str) -> usize {
         if let Some(&index) = self.indices.get(value) {
+            if let Form::Quantity(quantity) = &mut self.values[index].1
+                && let Some(other) = Quantity::parse(&Words::new(value), &property_words(property))
+            {
+                quantity.widen(other);
+            }
             return index;
         }
         let words = Words::new(value);
@@ -94,7 +99,7 @@ impl Matcher {
                     .find(|word| word.key.len() == 4 && word.number.is_some());
                 Form::Date(*date, year.map(|word| word.root), Name::parse(&words))
             }
-            _ => match Quantity::parse(&words, property) {
+            _ => match Quantity::parse(&words, &property_words(property)) {
                 Some(quantity) => Form::Quantity(Box::new(quantity)),
                 None => Form::Name(Name::parse(&words)),
             },
@@ -116,6 +121,10 @@ impl Matcher {
             Form::Name(name) if name.is_proper => Sort::Name,
             Form::Name(_) => Sort::Phrase,
         }
+    }
+
+    pub(crate) fn index(&self, value: &str) -> Option<usize> {
+        self.indices.get(value).copied()
     }
 
     /// Every mention in `text`, in order. No two overlap.

@@ -24,6 +24,11 @@ use std::ops::Range;
 pub use matcher::Matcher;
 pub use placeholders::Placeholders;
 
+pub(crate) use lexicon::Class;
+pub(crate) use matcher::{Candidate, Sort};
+pub(crate) use spelling::is_derived;
+pub(crate) use words::{Gap, Word, Words};
+
 use crate::record::Record;
 
 /// How closely words say a value, from the closest to the loosest.

@@ -121,6 +121,16 @@ impl Quantity {
         })
     }
 
+    /// Also allows the unit that another property gives the same number.
+    pub fn widen(&mut self, other: Self) {
+        if other.units.is_empty() {
+            self.units.clear();
+        } else if !self.units.is_empty() && !self.units.contains(&other.units[0]) {
+            self.units.extend(other.units);
+        }
+        self.scale = self.scale.or(other.scale);
+    }
+
     pub fn find(&self, text: &Words, found: &mut Vec<Candidate>) {
         let exact = text.places(self.digits.root);
         let before = found.len();
@@ -181,7 +191,8 @@ impl Quantity {
             .units
             .iter()
             .flat_map(|own| units.iter().map(move |unit| (own, unit)));
-        let ratio = match pairs.find(|(own, unit)| own.base == unit.base) {
+        let same_unit = pairs.clone().find(|(own, unit)| own == unit);
+        let ratio = match same_unit.or_else(|| pairs.find(|(own, unit)| own.base == unit.base)) {
             Some((own, unit)) => own.size / unit.size,
             None if self.units.is_empty() || units.is_empty() => 1.0,
             None if !self.has_unit && units[0].base == "s" => 1.0,

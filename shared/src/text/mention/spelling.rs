@@ -61,7 +61,8 @@ pub(crate) fn compare(
     (is_near && strsim::osa_distance(a, b) <= allowed).then_some(Closeness::Misspelt)
 }
 
-fn is_derived(base: &str, longer: &str) -> bool {
+/// Whether `longer` is `base` with an ending.
+pub(crate) fn is_derived(base: &str, longer: &str) -> bool {
     let has_ending = |stem: &str| {
         stem.len() > 3
             && longer
