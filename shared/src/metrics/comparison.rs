@@ -78,7 +78,7 @@ impl Comparison {
         );
         let (scored, all) = (evaluation.records(), records.len());
         comparison.notes.push(format!(
-            "Scored on the {scored} of {all} records with two references or more, always against one fewer (seed {seed})."
+            "Scored on the {scored} of {all} records with two or more different references, against all but one of them (seed {seed})."
         ));
         comparison.notes.extend(evaluation.signature_notes());
         Ok(comparison)

@@ -5,9 +5,8 @@ use rustc_hash::FxHashSet;
 
 use super::comparison::{Comparison, HUMAN, Runs};
 use super::error::{ScoreError, check_counts};
-use super::evaluation::references_of;
 use super::family::ratio;
-use super::human::rounds;
+use super::human::{distinct_references, rounds};
 use super::ngrams::Ngrams;
 use super::table::Column;
 use super::words::Vocabulary;
@@ -39,7 +38,7 @@ pub fn diversity(
     let runs: Vec<_> = systems.iter().flat_map(|system| &system.runs).collect();
     check_counts(records, &runs)?;
     let training: Option<Vec<Vec<Tokenised>>> = training.map(|records| {
-        let references = |record| tokenised(record, references_of(record), delexicalise);
+        let references = |record| tokenised(record, distinct_references(record), delexicalise);
         records.par_iter().map(references).collect()
     });
     let known = training
@@ -49,7 +48,11 @@ pub fn diversity(
     let texts: Vec<Vec<Tokenised>> = (records.par_iter().enumerate())
         .map(|(at, record)| {
             let outputs = runs.iter().map(|texts| texts[at].as_str());
-            tokenised(record, outputs.chain(references_of(record)), delexicalise)
+            tokenised(
+                record,
+                outputs.chain(distinct_references(record)),
+                delexicalise,
+            )
         })
         .collect();
 

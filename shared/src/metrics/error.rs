@@ -39,7 +39,7 @@ pub enum ScoreError {
         record: usize,
         metric: &'static str,
     },
-    #[error("no record has two references, so there is none to score against the others")]
+    #[error("no record has two different references, so there is none to score against the others")]
     SingleReferences,
 }
 

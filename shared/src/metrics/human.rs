@@ -3,6 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::error::{ScoreError, check_counts};
 use super::evaluation::{Evaluation, references_of};
@@ -12,9 +13,17 @@ use crate::record::Record;
 /// Each round scores the whole corpus, so one record with very many references must not set them.
 const MOST_ROUNDS: usize = 100;
 
+/// A record's references without repeats, since a text would score perfectly against its own copy.
+pub(super) fn distinct_references(record: &Record) -> impl Iterator<Item = &str> {
+    let mut seen = FxHashSet::default();
+    references_of(record).filter(move |&text| seen.insert(text))
+}
+
 /// How many sets of texts it takes to use every reference once.
 pub(super) fn rounds(records: &[Record]) -> usize {
-    let counts = records.iter().map(|record| references_of(record).count());
+    let counts = records
+        .iter()
+        .map(|record| distinct_references(record).count());
     counts.max().unwrap_or(0).min(MOST_ROUNDS)
 }
 
@@ -65,7 +74,7 @@ pub fn against_one_fewer(
 
 fn with_two_references(records: &[Record]) -> Result<Vec<usize>, ScoreError> {
     let kept: Vec<_> = (0..records.len())
-        .filter(|&at| references_of(&records[at]).count() > 1)
+        .filter(|&at| distinct_references(&records[at]).count() > 1)
         .collect();
     if kept.is_empty() {
         Err(ScoreError::SingleReferences)
@@ -77,7 +86,7 @@ fn with_two_references(records: &[Record]) -> Result<Vec<usize>, ScoreError> {
 /// The reference that `choose` picks given their number, and the record without it.
 fn take_reference(record: &Record, choose: impl FnOnce(usize) -> usize) -> (String, Record) {
     let mut rest = record.clone();
-    rest.references = references_of(record).map(String::from).collect();
+    rest.references = distinct_references(record).map(String::from).collect();
     (rest.references.remove(choose(rest.references.len())), rest)
 }
 

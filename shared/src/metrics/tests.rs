@@ -248,12 +248,12 @@ fn one_run_has_no_deviation() {
 #[test]
 fn each_reference_is_scored_against_the_others_in_turn() {
     let records = [
-        record(&["a b", "a c", "a c"]),
-        record(&["alone"]),
-        record(&["x y", "x y"]),
+        record(&["a b", "a c", "a b", "d e"]),
+        record(&["alone", "alone"]),
+        record(&["x y", "x z"]),
     ];
     let rounds = human_scores(&records, &metrics("ter")).unwrap();
-    assert_eq!(rounds, [[25.0], [0.0], [0.0]]);
+    assert_eq!(rounds, [[50.0], [50.0], [75.0]]);
 }
 
 #[test]

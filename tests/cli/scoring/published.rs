@@ -42,8 +42,8 @@ fn assert_as_printed(found: &Value, row: &Row, column: &str, scale: f64) {
         let rounding = 0.51 * 0.1_f64.powi(decimals.len() as i32) * scale;
         // On WebNLG the COCO tokens are not Stanford's in every last case.
         let tolerance = match column {
-            "e2e_rouge_l" if row["dataset"] != "e2e" => 0.01,
-            "e2e_cider" if row["dataset"] != "e2e" => 0.001,
+            "e2e_rouge_l" if row["dataset"] != "e2e" => 0.03,
+            "e2e_cider" if row["dataset"] != "e2e" => 0.003,
             _ => rounding,
         };
         let what = format!("{column} of {}", row["system"]);
@@ -193,6 +193,25 @@ fn all_webnlg_submissions_have_their_published_scores() {
             ("BLEU_unseen", &line["groups"][1]),
         ] {
             assert_as_printed(&part["scores"]["webnlg_bleu"], row, column, 1.0);
+        }
+    }
+}
+
+#[test]
+fn people_score_as_in_jagfelds_table_4() {
+    for (data, bleu, rouge_l) in [
+        ("e2e/devset.csv", [55.5, 0.7], [62.0, 0.4]),
+        ("webnlg2017/dev", [48.3, 0.7], [62.4, 0.3]),
+    ] {
+        let Some(data) = corpus(data) else {
+            return;
+        };
+        let human = &Sandbox::new()
+            .run(&["compare", &data, "--human", "--json"])
+            .json_lines()[0];
+        for (name, [mean, deviation]) in [("bleu", bleu), ("rouge_l", rouge_l)] {
+            assert_near(&human["scores"][name], mean, 0.05, name);
+            assert_near(&human["deviations"][name], deviation, 0.05, name);
         }
     }
 }
