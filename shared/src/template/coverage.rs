@@ -1,0 +1,135 @@
+//! What a pack lacks for some data.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::error::{Fault, PackError, nearest};
+use super::ledger::Fate;
+use super::pack::Pack;
+use super::property::{NAME, folded};
+use super::syntax::{escaped_words, slot_name};
+use crate::record::{Record, property_words};
+
+/// How a pack fares on some records.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Coverage {
+    pub records: usize,
+    /// The records that a major template fits: Poulter's coverage.
+    pub with_major_template: usize,
+    /// The records that need no help from `rules`.
+    pub said_in_full: usize,
+    /// Names are not counted, here or below.
+    pub facts: usize,
+    pub said_by_pack: usize,
+    pub left_out: usize,
+    pub said_by_rules: usize,
+    /// The most frequent first.
+    pub gaps: Vec<Gap>,
+}
+
+/// A property whose facts the pack leaves to `rules`.
+#[derive(Clone, Debug, Serialize)]
+pub struct Gap {
+    pub property: String,
+    pub facts: usize,
+    /// One of the values that went unsaid.
+    pub example: String,
+    /// A line for `[sentences]` to start from.
+    pub suggestion: String,
+}
+
+/// The counts so far, and for each property its unsaid facts and the first of their values.
+type Tally<'r> = (Coverage, FxHashMap<&'r str, (usize, &'r str)>);
+
+impl Pack {
+    pub fn coverage(&self, records: &[Record]) -> Coverage {
+        let tallies = records
+            .par_iter()
+            .fold(Tally::default, |mut tally, record| {
+                self.tally(record, &mut tally);
+                tally
+            });
+        let (mut coverage, gaps) = tallies.reduce(Tally::default, merged);
+        let gaps = gaps.into_iter().map(|(property, (facts, example))| {
+            let words = property_words(property);
+            Gap {
+                property: property.to_owned(),
+                facts,
+                example: example.to_owned(),
+                suggestion: format!(
+                    "<Its {}> is <{}>.",
+                    escaped_words(&words),
+                    slot_name(property)
+                ),
+            }
+        });
+        coverage.gaps = gaps.collect();
+        (coverage.gaps).sort_by(|a, b| (b.facts, &a.property).cmp(&(a.facts, &b.property)));
+        coverage
+    }
+
+    fn tally<'r>(&self, record: &'r Record, (coverage, gaps): &mut Tally<'r>) {
+        let plan = self.plan(record, 0);
+        let by_rules = coverage.said_by_rules;
+        for (index, entry) in plan.ledger.entries.iter().enumerate() {
+            match plan.ledger.fate(index) {
+                Fate::Name => continue,
+                Fate::Said | Fate::InTheName => coverage.said_by_pack += 1,
+                Fate::LeftOut => coverage.left_out += 1,
+                Fate::Open => {
+                    let fact = &record.facts[entry.fact];
+                    coverage.said_by_rules += 1;
+                    gaps.entry(&fact.property).or_insert((0, &fact.value)).0 += 1;
+                }
+            }
+            coverage.facts += 1;
+        }
+        coverage.records += 1;
+        coverage.with_major_template += usize::from(plan.passages.iter().any(|p| p.is_major));
+        coverage.said_in_full += usize::from(coverage.said_by_rules == by_rules);
+    }
+
+    /// The slots that no fact of `records` fills, though a property that the pack does not know
+    /// is spelt nearly the same.
+    pub fn misspelt_slots(&self, records: &[Record]) -> Vec<PackError> {
+        let properties = &self.contents.properties;
+        let mut is_used = vec![false; properties.count()];
+        let mut seen = FxHashMap::default();
+        let mut scratch = String::new();
+        for fact in records.iter().flat_map(|record| &record.facts) {
+            let key = *(seen.entry(fact.property.as_str()))
+                .or_insert_with(|| properties.find(&fact.property, &mut scratch));
+            if let Some(key) = key {
+                is_used[key] = true;
+            }
+        }
+        let strangers = seen.into_iter().filter(|(_, key)| key.is_none());
+        let mut strangers: Vec<_> = strangers.map(|(name, _)| (folded(name), name)).collect();
+        strangers.sort_unstable();
+        let unused = (0..properties.count()).filter(|&key| key != NAME && !is_used[key]);
+        let slips = unused.filter_map(|key| {
+            let (name, at) = properties.spelling(key);
+            let meant = nearest(&folded(name), strangers.iter().map(|(f, _)| f.as_str()))?;
+            let (_, meant) = strangers.iter().find(|(folded, _)| folded == meant)?;
+            let message = format!("no fact is called `{name}`");
+            let fault = Fault::new(at, message, format!("did you mean `{meant}`?"));
+            Some(fault.in_file(&self.name, &self.source))
+        });
+        slips.collect()
+    }
+}
+
+fn merged<'r>((mut sum, mut gaps): Tally<'r>, (more, more_gaps): Tally<'r>) -> Tally<'r> {
+    sum.records += more.records;
+    sum.with_major_template += more.with_major_template;
+    sum.said_in_full += more.said_in_full;
+    sum.facts += more.facts;
+    sum.said_by_pack += more.said_by_pack;
+    sum.left_out += more.left_out;
+    sum.said_by_rules += more.said_by_rules;
+    for (property, (facts, example)) in more_gaps {
+        gaps.entry(property).or_insert((0, example)).0 += facts;
+    }
+    (sum, gaps)
+}

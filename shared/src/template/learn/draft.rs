@@ -1,0 +1,313 @@
+//! Turns each sentence of a reference into a draft of a template.
+
+use std::ops::Range;
+
+use crate::check::{Checker, Report};
+use crate::english::Date;
+use crate::record::{Fact, Record, Shape, plain_value};
+use crate::system::Span;
+use crate::template::property::folded;
+use crate::template::wording;
+use crate::text::mention::{Matcher, Mention};
+use crate::text::sentences;
+
+/// Records with more facts are passed over: each word is weighed against each fact.
+const MOST_FACTS: usize = 200;
+/// Longer sentences make poor templates.
+const MOST_WORDS: usize = 40;
+
+pub(super) enum Part<'r> {
+    Words(&'r str),
+    Name,
+    /// As the pack language has it: `It`, `Its`, `he`, `his` or `him`.
+    Pronoun(&'static str),
+    Slot(Slot<'r>),
+}
+
+pub(super) struct Slot<'r> {
+    pub fact: &'r Fact,
+    pub saying: Saying<'r>,
+}
+
+pub(super) enum Saying<'r> {
+    Value,
+    LowerCase,
+    /// Other words than the value's, which can stand for no other value.
+    Words(&'r str),
+}
+
+pub(super) struct Word {
+    pub lower: String,
+    /// It has a digit, or a capital where no sentence starts.
+    pub is_name: bool,
+}
+
+pub(super) struct Draft<'r> {
+    /// The record's number.
+    pub record: usize,
+    pub shape: Shape,
+    pub parts: Vec<Part<'r>>,
+    /// The distinct words outside its slots.
+    pub words: Vec<Word>,
+    /// It is a whole sentence about one subject, in which the check finds nothing wrong.
+    pub is_sound: bool,
+    pub opens_text: bool,
+    /// It can stand anywhere after the first sentence.
+    pub can_follow: bool,
+    pub is_about_a_person: bool,
+}
+
+impl<'r> Draft<'r> {
+    /// With their places among the parts.
+    pub fn slots(&self) -> impl Iterator<Item = (usize, &Slot<'r>)> {
+        self.parts
+            .iter()
+            .enumerate()
+            .filter_map(|(place, part)| match part {
+                Part::Slot(slot) => Some((place, slot)),
+                _ => None,
+            })
+    }
+}
+
+pub(super) fn drafts<'r>(number: usize, record: &'r Record, checker: &Checker) -> Vec<Draft<'r>> {
+    if record.references.is_empty() || record.facts.len() > MOST_FACTS {
+        return Vec::new();
+    }
+    let (check, matcher) = (checker.prepare(record), Matcher::of(record));
+    let mut drafts = Vec::new();
+    for text in &record.references {
+        let Report { spans, errors, .. } = check.check(text);
+        let mut faults: Vec<_> = errors.into_iter().filter_map(|error| error.range).collect();
+        faults.sort_unstable_by_key(|range| range.start);
+        let mentions = matcher.find(text);
+        for (place, sentence) in sentences(text).into_iter().enumerate() {
+            let start = sentence.as_ptr() as usize - text.as_ptr() as usize;
+            let range = start..start + sentence.len();
+            let reading = Reading {
+                record,
+                text,
+                spans: within(&spans, &range, |span| span.range.start),
+                mentions: within(&mentions, &range, |mention| mention.range.start),
+                range: range.clone(),
+            };
+            let mut draft = reading.draft(number);
+            draft.is_sound &= within(&faults, &range, |fault| fault.start).is_empty();
+            draft.opens_text &= place == 0;
+            drafts.push(draft);
+        }
+    }
+    drafts
+}
+
+/// The items, sorted by their start, that start in `range`.
+fn within<'a, T>(items: &'a [T], range: &Range<usize>, start: impl Fn(&T) -> usize) -> &'a [T] {
+    let items = &items[items.partition_point(|item| start(item) < range.start)..];
+    &items[..items.partition_point(|item| start(item) < range.end)]
+}
+
+/// One sentence, with what has been found in it.
+struct Reading<'r, 'f> {
+    record: &'r Record,
+    text: &'r str,
+    range: Range<usize>,
+    spans: &'f [Span],
+    mentions: &'f [Mention],
+}
+
+impl<'r> Reading<'r, '_> {
+    fn draft(&self, number: usize) -> Draft<'r> {
+        let mut draft = Draft {
+            record: number,
+            shape: self.record.shape,
+            parts: Vec::new(),
+            words: Vec::new(),
+            is_sound: true,
+            opens_text: false,
+            can_follow: false,
+            is_about_a_person: false,
+        };
+        let mut done = self.range.start;
+        for (range, part) in self.marks(&mut draft.is_sound) {
+            if range.start < done || range.end > self.range.end {
+                draft.is_sound = false;
+                continue;
+            }
+            let between = &self.text[done..range.start];
+            done = range.end;
+            if let (Some(Part::Slot(last)), Part::Slot(next)) = (draft.parts.last(), &part)
+                && last.fact.property == next.fact.property
+                && matches!(between.trim(), "," | "and" | ", and")
+            {
+                // One slot says a whole list.
+                draft.is_sound &= !matches!(last.saying, Saying::Words(_));
+                continue;
+            }
+            add_words(&mut draft, between);
+            draft.parts.push(part);
+        }
+        add_words(&mut draft, &self.text[done..self.range.end]);
+        self.judge(&mut draft);
+        draft
+    }
+
+    /// The slots and the subject's name, in the text's order.
+    fn marks(&self, is_sound: &mut bool) -> Vec<(Range<usize>, Part<'r>)> {
+        let facts = self
+            .spans
+            .iter()
+            .map(|span| (span, &self.record.facts[span.fact]));
+        let said: Vec<_> = facts.filter(|(_, fact)| !fact.names_subject()).collect();
+        let subject = said.first().map(|(_, fact)| &fact.subject);
+        let slots = said
+            .iter()
+            .map(|(span, fact)| self.slot(span.range.clone(), fact));
+        let mut marks: Vec<_> = slots
+            .map(|(range, slot)| (range, Part::Slot(slot)))
+            .collect();
+        *is_sound &= said.iter().all(|(_, fact)| Some(&fact.subject) == subject);
+        for mention in self.mentions {
+            let is_in_slot = |(span, _): &(&Span, _)| span.range.contains(&mention.range.start);
+            if said.iter().any(is_in_slot) {
+                continue;
+            }
+            if Some(&mention.value) == subject {
+                marks.push((mention.range.clone(), Part::Name));
+            } else {
+                *is_sound = false;
+            }
+        }
+        marks.sort_by_key(|(range, _)| range.start);
+        marks
+    }
+
+    /// How the words in `range` say a fact, and the part of them that is its value.
+    fn slot(&self, range: Range<usize>, fact: &'r Fact) -> (Range<usize>, Slot<'r>) {
+        let words = &self.text[range.clone()];
+        let plain = plain_value(&fact.value, self.record.shape);
+        let spoken = wording::value(&fact.value, self.record.shape);
+        let bare = spoken.strip_prefix("the ").unwrap_or(&spoken);
+        let lower_case = wording::common_noun(bare.into());
+        let is_flag = ["yes", "no", "true", "false"]
+            .iter()
+            .any(|f| plain.eq_ignore_ascii_case(f));
+        let is_same =
+            |read: fn(&str) -> Option<f64>| read(words).is_some() && read(words) == read(&plain);
+        let is_same_date = Date::parse(words).is_some_and(|date| Date::parse(&plain) == Some(date));
+        let found = [
+            (&*plain, Saying::Value),
+            (bare, Saying::Value),
+            (&lower_case, Saying::LowerCase),
+        ]
+        .into_iter()
+        .find_map(|(form, saying)| Some((wording::find_words(words, form)?, saying)));
+        let (part, saying) = match found {
+            Some(found) if !is_flag => found,
+            _ if is_flag => (0..words.len(), Saying::Words(words)),
+            _ if words.eq_ignore_ascii_case(&plain) || is_same(wording::number) || is_same_date => {
+                (0..words.len(), Saying::Value)
+            }
+            _ => (0..words.len(), Saying::Words(words)),
+        };
+        let mut range = range.start + part.start..range.start + part.end;
+        // The slot will bring its own article to "the United States".
+        let before = &self.text[self.range.start..range.start];
+        if bare.len() < spoken.len()
+            && !matches!(saying, Saying::Words(_))
+            && (before.ends_with(" the ") || before == "The ")
+        {
+            range.start -= "the ".len();
+        }
+        (range, Slot { fact, saying })
+    }
+
+    fn judge(&self, draft: &mut Draft) {
+        draft
+            .words
+            .sort_unstable_by(|a, b| (&a.lower, b.is_name).cmp(&(&b.lower, a.is_name)));
+        draft.words.dedup_by(|a, b| a.lower == b.lower);
+        let mut properties: Vec<_> = draft
+            .slots()
+            .map(|(_, slot)| folded(&slot.fact.property))
+            .collect();
+        let slots = properties.len();
+        properties.sort_unstable();
+        properties.dedup();
+        properties.retain(|property| property != "name");
+        let sentence = &self.text[self.range.clone()];
+        let names = draft
+            .parts
+            .iter()
+            .filter(|part| matches!(part, Part::Name))
+            .count();
+        let is_cut = |pair: &[Part]| match pair {
+            // "Italian" inside "Italians", or 5 inside 50; a unit may cling, as in "5kg".
+            [Part::Words(words), _] => words.ends_with(char::is_alphanumeric),
+            [Part::Slot(slot), Part::Words(words)]
+                if wording::number(&slot.fact.value).is_some() =>
+            {
+                words.starts_with(char::is_numeric)
+            }
+            [_, Part::Words(words)] => words.starts_with(char::is_alphanumeric),
+            _ => false,
+        };
+        draft.is_sound &= slots > 0
+            && properties.len() == slots
+            && names <= 1
+            && !draft.parts.windows(2).any(is_cut)
+            && sentence.split_whitespace().nth(MOST_WORDS).is_none()
+            && !sentence.ends_with('?')
+            && sentence.matches('(').count() == sentence.matches(')').count()
+            && sentence.matches('"').count().is_multiple_of(2);
+        let has_pronoun = draft
+            .parts
+            .iter()
+            .any(|part| matches!(part, Part::Pronoun(_)));
+        let starts_with_name = matches!(draft.parts.as_slice(), [Part::Name, Part::Words(words), ..]
+            if words.starts_with(' '));
+        draft.opens_text = names == 1 && !matches!(draft.parts.first(), Some(Part::Pronoun(_)));
+        draft.can_follow = match (names, draft.shape) {
+            (0, Shape::Attributes) => true,
+            (0, Shape::Triples) => has_pronoun,
+            (_, Shape::Attributes) => starts_with_name,
+            (_, Shape::Triples) => true,
+        };
+    }
+}
+
+/// Adds a stretch of the sentence's own words, with its pronouns as references to the subject.
+fn add_words<'r>(draft: &mut Draft<'r>, words: &'r str) {
+    let mut done = 0;
+    for word in words
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+    {
+        let start = word.as_ptr() as usize - words.as_ptr() as usize;
+        let is_first = draft.parts.is_empty() && start == 0;
+        let after = &words[start + word.len()..];
+        let pronoun = match word {
+            _ if !after.starts_with(' ') => None,
+            "It" | "He" | "She" | "it" | "he" | "she" if is_first => Some("It"),
+            "Its" | "His" | "Her" | "its" | "his" | "her" if is_first => Some("Its"),
+            "he" | "she" => Some("he"),
+            "his" => Some("his"),
+            "him" => Some("him"),
+            _ => None,
+        };
+        let lower = word.to_lowercase();
+        if let Some(pronoun) = pronoun {
+            draft.is_about_a_person |= !lower.starts_with("it");
+            draft
+                .parts
+                .extend((done < start).then(|| Part::Words(&words[done..start])));
+            draft.parts.push(Part::Pronoun(pronoun));
+            done = start + word.len();
+        } else if lower != "s" || !words[..start].ends_with(['\'', '’']) {
+            let is_name = word.contains(char::is_numeric) || (!is_first && lower != word);
+            draft.words.push(Word { lower, is_name });
+        }
+    }
+    draft
+        .parts
+        .extend((done < words.len()).then(|| Part::Words(&words[done..])));
+}

@@ -1,0 +1,202 @@
+//! Chooses among the exact drafts and writes them as a pack that a person can edit.
+
+use std::cmp::Reverse;
+use std::fmt::Write;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::LearnOptions;
+use super::draft::{Draft, Part, Saying, Slot};
+use super::evidence::Evidence;
+use crate::record::plain_value;
+use crate::template::syntax::{VERSION, escaped_words, quoted, slot_name};
+use crate::template::wording;
+
+/// The most ways of saying the same facts that a pack gets.
+const MOST_VARIANTS: usize = 3;
+/// The most facts in a sentence that does not open a text.
+const MOST_SLOTS: usize = 3;
+
+/// The templates that say the same facts, the commonest first.
+struct Family {
+    /// Each slot, without the words that it is said in; sorted.
+    slots: Vec<String>,
+    variants: Vec<(String, usize)>,
+    count: usize,
+}
+
+/// The pack's source, and how many templates it has.
+pub(super) fn pack<'r>(
+    drafts: &[&'r Draft<'r>],
+    evidence: &Evidence<'r>,
+    least_count: usize,
+    options: &LearnOptions,
+) -> (String, usize) {
+    let chosen = |opens: bool| {
+        let fits = |draft: &&&Draft| match opens {
+            true => draft.opens_text,
+            false => draft.can_follow && draft.slots().count() <= MOST_SLOTS,
+        };
+        let families = families(drafts.iter().filter(fits).copied(), evidence, opens);
+        choose(families, least_count, options.most_templates, opens)
+    };
+    let (texts, sentences) = (chosen(true), chosen(false));
+    let mut source = format!("utter pack {VERSION}\n");
+    let setting = |text: &str| escaped_words(text).replace('"', "\\\"");
+    _ = writeln!(
+        source,
+        "summary: Learned from {}",
+        setting(&options.data_name)
+    );
+    if let Some(licence) = &options.licence {
+        _ = writeln!(source, "licence: {}", setting(licence));
+    }
+    let about_people = drafts.iter().filter(|draft| draft.is_about_a_person);
+    let people: FxHashSet<_> = about_people.map(|draft| draft.record).collect();
+    let records: FxHashSet<_> = drafts.iter().map(|draft| draft.record).collect();
+    if 4 * people.len() > records.len() {
+        source += "person if: always\n";
+    }
+    source +=
+        "\n# Openings. The one that needs the most of a record's properties is taken.\n[texts]\n";
+    for (template, count) in texts.iter().flat_map(|family| &family.variants) {
+        _ = writeln!(source, "# {}\n{template}", times(*count));
+    }
+    source += "\n# These say the remaining facts. They are tried from the top.\n[sentences]\n";
+    for family in &sentences {
+        let variants: Vec<_> = family
+            .variants
+            .iter()
+            .map(|(text, _)| text.as_str())
+            .collect();
+        _ = match variants.as_slice() {
+            [only] => writeln!(source, "# {}\n{only}", times(family.count)),
+            _ => writeln!(
+                source,
+                "# {}\n{{{}}}",
+                times(family.count),
+                variants.join("\n  ~ ")
+            ),
+        };
+    }
+    let templates = texts
+        .iter()
+        .chain(&sentences)
+        .map(|family| family.variants.len());
+    (source, templates.sum())
+}
+
+fn times(count: usize) -> String {
+    match count {
+        1 => "Seen once".to_owned(),
+        _ => format!("Seen {count} times"),
+    }
+}
+
+fn families<'r>(
+    drafts: impl Iterator<Item = &'r Draft<'r>>,
+    evidence: &Evidence<'r>,
+    opens: bool,
+) -> Vec<Family> {
+    let mut families = FxHashMap::<_, FxHashMap<_, usize>>::default();
+    for draft in drafts {
+        let tests = draft
+            .slots()
+            .map(|(place, slot)| test(draft, place, slot, Some(evidence)));
+        let mut slots: Vec<_> = tests.collect();
+        slots.sort_unstable();
+        let variants = families.entry(slots).or_default();
+        *variants
+            .entry(template(draft, Some(evidence), opens))
+            .or_default() += 1;
+    }
+    let family = |(slots, variants): (_, FxHashMap<String, usize>)| {
+        let mut variants: Vec<_> = variants.into_iter().collect();
+        variants.sort_unstable_by(|a, b| (b.1, a.0.len(), &a.0).cmp(&(a.1, b.0.len(), &b.0)));
+        let commonest = variants[0].1;
+        variants.retain(|&(_, count)| 2 * count > commonest);
+        variants.truncate(MOST_VARIANTS);
+        Family {
+            slots,
+            count: variants.iter().map(|&(_, count)| count).sum(),
+            variants,
+        }
+    };
+    families.into_iter().map(family).collect()
+}
+
+/// The commonest families, the fullest first. A sentence for a single fact is kept however rare.
+fn choose(mut families: Vec<Family>, least_count: usize, most: usize, opens: bool) -> Vec<Family> {
+    families.sort_unstable_by(|a, b| (b.count, &a.slots).cmp(&(a.count, &b.slots)));
+    let mut room = most;
+    families.retain_mut(|family| {
+        let is_basic = !opens && family.slots.len() == 1 && !family.slots[0].contains("= \"");
+        let common = family
+            .variants
+            .iter()
+            .filter(|&&(_, count)| count >= least_count);
+        let common = common.count().min(room);
+        room -= common;
+        family.variants.truncate(common.max(usize::from(is_basic)));
+        family.count = family.variants.iter().map(|&(_, count)| count).sum();
+        !family.variants.is_empty()
+    });
+    families.sort_by_key(|family| Reverse(family.slots.len()));
+    families
+}
+
+/// A draft in the pack language. With `evidence`, slots take only the values that suit them.
+pub(super) fn template<'r>(
+    draft: &'r Draft<'r>,
+    evidence: Option<&Evidence<'r>>,
+    opens: bool,
+) -> String {
+    let mut template = String::new();
+    for (place, part) in draft.parts.iter().enumerate() {
+        match part {
+            Part::Words(words) => template += &escaped_words(words),
+            Part::Name if place == 0 && !opens => template += "<It>",
+            Part::Name => template += "<subject>",
+            Part::Pronoun(pronoun) => _ = write!(template, "<{pronoun}>"),
+            Part::Slot(slot) => {
+                let style = match &slot.saying {
+                    Saying::Value => String::new(),
+                    Saying::LowerCase => ": lower".to_owned(),
+                    Saying::Words(words) => format!(": {}", quoted(words)),
+                };
+                _ = write!(template, "<{}{style}>", test(draft, place, slot, evidence));
+            }
+        }
+    }
+    if template.starts_with('#') {
+        template.insert(0, '\\');
+    }
+    template
+}
+
+/// A slot's property, and the values that it may take.
+fn test<'r>(
+    draft: &'r Draft<'r>,
+    place: usize,
+    slot: &'r Slot,
+    evidence: Option<&Evidence<'r>>,
+) -> String {
+    let property = slot_name(&slot.fact.property);
+    let plain = plain_value(&slot.fact.value, draft.shape);
+    let values = match (&slot.saying, evidence) {
+        (Saying::Words(_), _) => quoted(&plain),
+        (_, None) => return property,
+        (_, Some(evidence)) => match evidence.fitting_values(draft, place, slot) {
+            Some(values) if !values.is_empty() => {
+                let values = values
+                    .iter()
+                    .map(|value| slot_name(&plain_value(value, draft.shape)));
+                values.collect::<Vec<_>>().join(" | ")
+            }
+            _ if wording::number(&plain).is_some() => "any number".to_owned(),
+            _ if wording::is_day(&plain) => "any date".to_owned(),
+            _ => return property,
+        },
+    };
+    format!("{property} = {values}")
+}
