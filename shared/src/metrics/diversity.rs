@@ -5,8 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::comparison::{Comparison, HUMAN, Runs};
 use super::error::{ScoreError, check_counts};
+use super::evaluation::references_of;
 use super::family::ratio;
-use super::human::{distinct_references, rounds};
+use super::human::rounds;
 use super::ngrams::Ngrams;
 use super::table::Column;
 use super::words::Vocabulary;
@@ -38,7 +39,7 @@ pub fn diversity(
     let runs: Vec<_> = systems.iter().flat_map(|system| &system.runs).collect();
     check_counts(records, &runs)?;
     let training: Option<Vec<Vec<Tokenised>>> = training.map(|records| {
-        let references = |record| tokenised(record, distinct_references(record), delexicalise);
+        let references = |record| tokenised(record, references_of(record), delexicalise);
         records.par_iter().map(references).collect()
     });
     let known = training
@@ -48,11 +49,7 @@ pub fn diversity(
     let texts: Vec<Vec<Tokenised>> = (records.par_iter().enumerate())
         .map(|(at, record)| {
             let outputs = runs.iter().map(|texts| texts[at].as_str());
-            tokenised(
-                record,
-                outputs.chain(distinct_references(record)),
-                delexicalise,
-            )
+            tokenised(record, outputs.chain(references_of(record)), delexicalise)
         })
         .collect();
 
@@ -67,7 +64,8 @@ pub fn diversity(
                 known.as_ref(),
             )
         };
-        let runs = (0..rounds(records)).into_par_iter().map(of_round).collect();
+        let counts = texts.iter().map(|texts| texts.len() - runs.len());
+        let runs = rounds(counts).into_par_iter().map(of_round).collect();
         comparison.systems.insert(
             0,
             Runs {
@@ -126,7 +124,7 @@ impl<'a> Known<'a> {
 /// One value for each column. An empty text is neither new nor old.
 fn measure<'a>(texts: impl Iterator<Item = &'a Tokenised>, known: Option<&Known>) -> Vec<f64> {
     let texts: Vec<_> = texts.filter(|text| !text.is_empty()).collect();
-    let sentences: Vec<_> = texts.iter().copied().flatten().collect();
+    let sentences: FxHashSet<_> = texts.iter().copied().flatten().collect();
     let mut vocabulary = Vocabulary::default();
     let mut ngrams = Ngrams::new(3);
     for text in &texts {
@@ -144,15 +142,14 @@ fn measure<'a>(texts: impl Iterator<Item = &'a Tokenised>, known: Option<&Known>
         counted.map(|ngram| f64::from(ngram.count)).collect()
     };
     let words = counts(1);
-    let unique_sentences = sentences.iter().collect::<FxHashSet<_>>().len();
     let mut values = vec![
-        unique_sentences as f64,
+        sentences.len() as f64,
         words.len() as f64,
         entropy(&words),
         entropy(&counts(3)),
     ];
     if let Some(known) = known {
-        values.push(share_new(&texts, &known.texts));
+        values.push(share_new(&texts.into_iter().collect(), &known.texts));
         values.push(share_new(&sentences, &known.sentences));
     }
     values
@@ -166,8 +163,9 @@ fn entropy(counts: &[f64]) -> f64 {
     })
 }
 
-fn share_new<T: Eq + std::hash::Hash>(all: &[&T], known: &FxHashSet<&T>) -> f64 {
-    let new = all.iter().filter(|one| !known.contains(*one)).count();
+/// A text or sentence counts once, however often it is repeated.
+fn share_new<T: Eq + std::hash::Hash>(all: &FxHashSet<&T>, known: &FxHashSet<&T>) -> f64 {
+    let new = all.difference(known).count();
     100.0 * ratio(new as f64, all.len() as f64)
 }
 
@@ -258,7 +256,8 @@ mod tests {
                 .runs[0][4..]
                 .to_vec()
         };
-        assert_eq!(new(Delexicalise::Names), [50.0, 25.0]);
+        assert_eq!(new(Delexicalise::Names)[0], 50.0);
+        assert_close(new(Delexicalise::Names)[1], 100.0 / 3.0);
         assert_eq!(new(Delexicalise::Nothing), [100.0, 75.0]);
     }
 

@@ -1,5 +1,7 @@
 //! What people score when their texts are taken for outputs (Jagfeld et al. 2018, section 6.2).
 
+use std::ops::Range;
+
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use rayon::prelude::*;
@@ -14,17 +16,14 @@ use crate::record::Record;
 const MOST_ROUNDS: usize = 100;
 
 /// A record's references without repeats, since a text would score perfectly against its own copy.
-pub(super) fn distinct_references(record: &Record) -> impl Iterator<Item = &str> {
+fn distinct_references(record: &Record) -> impl Iterator<Item = &str> {
     let mut seen = FxHashSet::default();
     references_of(record).filter(move |&text| seen.insert(text))
 }
 
-/// How many sets of texts it takes to use every reference once.
-pub(super) fn rounds(records: &[Record]) -> usize {
-    let counts = records
-        .iter()
-        .map(|record| distinct_references(record).count());
-    counts.max().unwrap_or(0).min(MOST_ROUNDS)
+/// The rounds that it takes to use every reference once, given each record's number of them.
+pub(super) fn rounds(counts: impl Iterator<Item = usize>) -> Range<usize> {
+    0..counts.max().unwrap_or(0).min(MOST_ROUNDS)
 }
 
 /// For each round, the scores of every record's n-th reference against its others. A record that
@@ -40,10 +39,10 @@ pub fn human_scores(records: &[Record], metrics: &[Metric]) -> Result<Vec<Vec<f6
             .map_err(|error| error.among(&kept).in_references())?;
         Ok(evaluation.scores(0))
     };
-    (0..rounds(records))
-        .into_par_iter()
-        .map(score_round)
-        .collect()
+    let counts = records
+        .iter()
+        .map(|record| distinct_references(record).count());
+    rounds(counts).into_par_iter().map(score_round).collect()
 }
 
 /// Evaluates systems on the records that [`human_scores`] uses, each less one random reference.

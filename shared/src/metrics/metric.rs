@@ -9,6 +9,7 @@ use crate::record::Record;
 const SETS: &[(&str, Membership)] = &[
     ("all", |_| true),
     ("main", |metric| MAIN.contains(&metric.name())),
+    ("coverage", |metric| !metric.needs_references()),
     ("e2e", |metric| {
         metric.family().settings.ends_with("e2e-metrics")
     }),

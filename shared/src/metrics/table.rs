@@ -187,7 +187,19 @@ impl Table {
         let cell =
             |row: &Row, at: usize| figure(row.figures[at].written(self.columns[at].decimals));
         if is_tall || self.columns.len() > WIDEST.max(self.rows.len()) {
-            let named = |row: &Row| label(&row.labels.join(" "));
+            let named = |row: &Row| {
+                let more = self.headings.iter().zip(&row.labels).skip(1);
+                let parts = more.map(|(heading, label)| format!("{heading}: {label}"));
+                label(
+                    &row.labels
+                        .iter()
+                        .take(1)
+                        .cloned()
+                        .chain(parts)
+                        .collect::<Vec<_>>()
+                        .join(", "),
+                )
+            };
             let header = once("score".to_owned())
                 .chain(self.rows.iter().map(named))
                 .collect();

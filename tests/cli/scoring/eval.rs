@@ -199,6 +199,27 @@ fn plain_references_have_no_scores_that_need_facts() {
 }
 
 #[test]
+fn facts_are_scored_without_references() {
+    let sandbox = pubs();
+    sandbox.write(
+        "bare.csv",
+        "mr\n\"name[Otter], eatType[pub], area[riverside]\"\n\"name[Heron]\"\n",
+    );
+    sandbox.write("out.txt", "Otter is a pub. It is family-friendly.\n\n");
+    let scores = &json(&sandbox, "eval bare.csv out.txt -m coverage")[0]["scores"];
+    for (name, expected) in [
+        ("slot_error_rate", 75.0),
+        ("covered_percent", 50.0),
+        ("output_sentences", 2.0),
+        ("slots", 2.0),
+        ("slots_unused", 1.0),
+        ("slots_invented", 1.0),
+    ] {
+        assert_near(&scores[name], expected, 1e-9, name);
+    }
+}
+
+#[test]
 fn outputs_may_come_from_standard_input() {
     let outcome = pubs().run_with_input(&["eval", "pubs.csv", "-", "-m", "ter", "--json"], GOOD);
     assert_near(&outcome.json_lines()[0]["scores"]["ter"], 0.0, 0.0, "ter");

@@ -3,6 +3,7 @@
 mod bleu;
 mod chrf;
 mod cider;
+mod facts;
 mod nist;
 mod parent;
 mod rouge;
@@ -24,6 +25,7 @@ pub static FAMILIES: &[&Family] = &[
     &ter::TER,
     &wer::WER,
     &parent::PARENT,
+    &facts::FACTS,
     &bleu::SACREBLEU,
     &bleu::SACREBLEU_LOWER,
     &rouge::ROUGE,
