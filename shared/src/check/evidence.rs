@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::expected::RecordCheck;
 use super::wordings::Property;
 use super::{negation, phrases};
+use crate::record::Shape;
 use crate::text::mention::{Candidate, Class, Gap, Likeness, Word, Words};
 
 /// How far from a value a cue is looked for.
@@ -86,7 +87,8 @@ impl<'a> Evidence<'a> {
         evidence.add_opposites();
         for index in 0..evidence.sayings.len() {
             let saying = &evidence.sayings[index];
-            let is_negated = negation::is_negated(
+            let is_subject = evidence.value_of(saying).is_some_and(|value| check.roles[value].is_subject && check.record.shape == Shape::Attributes);
+let is_negated = !is_subject && negation::is_negated(
                 text,
                 &evidence.owners,
                 &saying.places,

@@ -265,7 +265,7 @@ impl<'a> Judge<'a> {
         {
             return Verdict::Said(std::iter::once(start..start + value.len()).collect());
         }
-        let is_prose = evidence.check.matcher.sort(fact.value) == Sort::Prose;
+        let is_prose = evidence.check.matcher.sort(fact.value) == Sort::Prose && !fact.is_listed;
         match (
             find(|saying| saying.likeness == Likeness::Misspelt),
             find(|saying| saying.likeness == Likeness::Fragment),

@@ -79,7 +79,7 @@ impl Name {
     }
 
     pub fn is_prose(&self) -> bool {
-        let is_plain = |part: &&Part| part.weight > 0.0 && !part.word.is_capitalised;
+        let is_plain = |part: &&Part| part.weight > 0.0 && !part.word.is_capitalised && part.word.key.len() > 2;
         !self.is_list && self.parts.iter().filter(is_plain).count() >= PROSE - 1
     }
 
