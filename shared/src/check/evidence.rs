@@ -87,13 +87,16 @@ impl<'a> Evidence<'a> {
         evidence.add_opposites();
         for index in 0..evidence.sayings.len() {
             let saying = &evidence.sayings[index];
-            let is_subject = evidence.value_of(saying).is_some_and(|value| check.roles[value].is_subject && check.record.shape == Shape::Attributes);
-let is_negated = !is_subject && negation::is_negated(
-                text,
-                &evidence.owners,
-                &saying.places,
-                evidence.is_answer(saying),
-            );
+            let is_subject = evidence.value_of(saying).is_some_and(|value| {
+                check.roles[value].is_subject && check.record.shape == Shape::Attributes
+            });
+            let is_negated = !is_subject
+                && negation::is_negated(
+                    text,
+                    &evidence.owners,
+                    &saying.places,
+                    evidence.is_answer(saying),
+                );
             evidence.sayings[index].is_negated ^= is_negated;
         }
         evidence.index_by_value();

@@ -15,6 +15,8 @@ mod verdict;
 mod wordings;
 
 #[cfg(test)]
+mod corpus_tests;
+#[cfg(test)]
 mod tests;
 
 pub use checker::{Checker, SHIPPED_WORDINGS};

@@ -185,8 +185,10 @@ impl<'a> Judge<'a> {
         let evidence = self.evidence;
         let value = evidence.value_of(saying);
         let is_other_value = |place: usize| {
-            let other = evidence.owners[place]
-                .and_then(|owner| evidence.value_of(&evidence.sayings[owner]));
+            let owner = evidence.owners[place].map(|owner| &evidence.sayings[owner]);
+            let other = owner
+                .filter(|owner| matches!(owner.topic, Topic::Value(_)))
+                .and_then(|owner| evidence.value_of(owner));
             self.is_stray[place]
                 || other.is_some_and(|other| {
                     Some(other) != value && !evidence.check.roles[other].is_subject
@@ -235,7 +237,12 @@ impl<'a> Judge<'a> {
                 .is_some_and(|owner| matches!(owner.topic, Topic::Fact(_)) && !owner.is_negated);
             let is_shared =
                 is_phrase && needs_cue && evidence.has_cue(index, evidence.sentence(&found.places));
-            if is_implied || is_shared {
+            // A graph may have "bread" beside "bread, almonds and garlic".
+            let is_item = found.likeness == Likeness::Verbatim
+                && owner
+                    .and_then(|owner| evidence.value_of(owner))
+                    .is_some_and(|other| evidence.check.matcher.has_items(other));
+            if is_implied || is_shared || is_item {
                 return Verdict::Said(vec![evidence.text.bytes(&found.places)]);
             }
             let is_alike = |owner: &Saying| {

@@ -58,9 +58,13 @@ pub(super) fn judge(evidence: &Evidence) -> Report {
     report
         .spans
         .sort_by_key(|span| (span.range.start, span.fact));
-    report
-        .errors
-        .sort_by_key(|error| (error.fact.is_none(), error.fact));
+    report.errors.sort_by_key(|error| {
+        (
+            error.fact.is_none(),
+            error.fact,
+            error.range.as_ref().map(|range| range.start),
+        )
+    });
     report
 }
 
@@ -149,11 +153,21 @@ impl Writer<'_> {
     fn add_unnamed(&mut self, fact: usize) {
         let record = self.evidence.check.record;
         let subject = plain_value(&record.facts[fact].subject, record.shape);
-        let message = format!(
-            "{subject}, the subject of {}, is not named",
-            self.describe(fact)
-        );
-        self.add_error(ErrorKind::Dropped, fact, None, message);
+        let sayings = self.evidence.check.facts[fact]
+            .subject
+            .map(|subject| &self.evidence.of_value[subject]);
+        let misspelt = sayings
+            .and_then(|sayings| sayings.first())
+            .map(|&saying| self.evidence.sayings[saying].bytes.clone());
+        let (kind, cause) = match &misspelt {
+            Some(bytes) => (
+                ErrorKind::Changed,
+                format!("is given as {}", self.quote(bytes)),
+            ),
+            None => (ErrorKind::Dropped, "is not named".to_owned()),
+        };
+        let message = format!("{subject}, the subject of {}, {cause}", self.describe(fact));
+        self.add_error(kind, fact, misspelt, message);
     }
 
     /// A listed value that the record lacks changes a fact that is not said, or else is an addition.

@@ -117,10 +117,15 @@ impl Matcher {
         match &self.values[value].1 {
             Form::Date(..) => Sort::Date,
             Form::Quantity(_) => Sort::Number,
-            Form::Name(name) if name.is_prose() => Sort::Prose,
+            Form::Name(name) if name.is_prose => Sort::Prose,
             Form::Name(name) if name.is_proper => Sort::Name,
             Form::Name(_) => Sort::Phrase,
         }
+    }
+
+    /// Whether a value is a list or prose, which can state other values within it.
+    pub(crate) fn has_items(&self, value: usize) -> bool {
+        matches!(&self.values[value].1, Form::Name(name) if name.is_list || name.is_prose)
     }
 
     pub(crate) fn index(&self, value: &str) -> Option<usize> {

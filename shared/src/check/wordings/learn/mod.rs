@@ -35,8 +35,18 @@ pub fn learn_wordings(records: &[Record]) -> WordingsFile {
         .filter(|record| !record.references.is_empty())
         .collect();
     let values = count_values(&records);
-    let ambiguous = ambiguous_values(&values);
-    let observe = |(index, record): (usize, &&_)| observe(index, record, &ambiguous);
+    let are_triples =
+        !records.is_empty() && records.iter().all(|record| record.shape == Shape::Triples);
+    let closed = values
+        .iter()
+        .filter(|(_, counts)| !are_triples && is_closed(counts));
+    let ambiguous = ambiguous_values(
+        closed
+            .clone()
+            .flat_map(|(_, counts)| counts.keys().copied()),
+    );
+    let closed: FxHashSet<_> = closed.map(|(&property, _)| property).collect();
+    let observe = |(index, record): (usize, &&_)| observe(index, record, &closed, &ambiguous);
     let observations: Vec<_> = records
         .par_iter()
         .enumerate()
@@ -44,15 +54,10 @@ pub fn learn_wordings(records: &[Record]) -> WordingsFile {
         .collect();
 
     let mut cues = cues(&records, &observations);
-    let are_triples =
-        !records.is_empty() && records.iter().all(|record| record.shape == Shape::Triples);
+
     let is_allowed = |(property, value): Pair, phrase: &str| {
         let counts = &values[property];
-        could_say(
-            phrase,
-            value,
-            (!are_triples && is_closed(counts)).then_some(counts),
-        )
+        could_say(phrase, value, closed.contains(property).then_some(counts))
     };
     let mut phrases = phrases::learn(&records, &observations, is_allowed);
     let mut file = WordingsFile {
@@ -63,7 +68,7 @@ pub fn learn_wordings(records: &[Record]) -> WordingsFile {
     for (&property, counts) in &values {
         let mut entry = PropertyEntry {
             cues: cues.remove(property).unwrap_or_default(),
-            closed: !are_triples && is_closed(counts),
+            closed: closed.contains(property),
             ..PropertyEntry::default()
         };
         for &value in counts.keys() {
@@ -140,7 +145,6 @@ fn could_say(phrase: &str, value: &str, closed_values: Option<&BTreeMap<&str, us
     let Some(others) = closed_values else {
         return phrase.len() <= 2
             && value.len() <= 3
-            && shared(&value) == 0
             && !has_number(&phrase)
             && !has_number(&value);
     };
@@ -154,12 +158,9 @@ fn could_say(phrase: &str, value: &str, closed_values: Option<&BTreeMap<&str, us
 }
 
 /// Common words that several closed properties have as a value, as a price and a rating have "high".
-fn ambiguous_values<'a>(values: &BTreeMap<&str, BTreeMap<&'a str, usize>>) -> FxHashSet<&'a str> {
+fn ambiguous_values<'a>(closed: impl Iterator<Item = &'a str>) -> FxHashSet<&'a str> {
     let mut seen = FxHashSet::default();
-    let closed = values
-        .values()
-        .filter(|counts| is_closed(counts))
-        .flat_map(|counts| counts.keys().copied());
+
     let is_common =
         |value: &&str| value.chars().all(char::is_lowercase) && truth(&Words::new(value)).is_none();
     closed

@@ -41,6 +41,7 @@ pub(super) struct NameUse {
 pub(super) fn observe(
     index: usize,
     record: &Record,
+    closed: &FxHashSet<&str>,
     ambiguous: &FxHashSet<&str>,
 ) -> Vec<Observation> {
     let check = RecordCheck::new(record, std::iter::empty());
@@ -60,6 +61,21 @@ pub(super) fn observe(
                 .iter()
                 .map(|&saying| &evidence.sayings[saying])
         };
+        // Where an open value is half there, the words around it are slips and not wordings.
+        let is_botched = |fact: usize| {
+            let fact = &record.facts[fact];
+            let is_like = |own: &Word| {
+                text.iter().any(|word| {
+                    word.root == own.root
+                        || strsim::normalized_damerau_levenshtein(&word.key, &own.key) >= 0.7
+                })
+            };
+            !closed.contains(fact.property.as_str())
+                && Words::new(&fact.value)
+                    .iter()
+                    .filter(|word| !word.is(Class::Function))
+                    .any(is_like)
+        };
         let facts = 0..record.facts.len();
         let is_alone = |&fact: &usize| {
             check.roles[check.facts[fact].value].facts.len() == 1
@@ -75,7 +91,7 @@ pub(super) fn observe(
             record: index,
             unsaid: facts
                 .clone()
-                .filter(|&fact| !sayings(fact).any(is_sure))
+                .filter(|&fact| !sayings(fact).any(is_sure) && !is_botched(fact))
                 .collect(),
             neighbours: facts.filter(is_alone).filter_map(neighbours).collect(),
             grams: grams(&text, &owners),

@@ -168,7 +168,8 @@ impl<'a> Corpus<'a> {
             let evidence = records.len() as f64 * (share(*count) / rate(value)).ln();
             share(*count) >= 0.25
                 && *in_its_place * 3 >= *count * 2
-                && records.len() >= LEAST_RECORDS && evidence >= SIGNIFICANCE
+                && records.len() >= LEAST_RECORDS
+                && evidence >= SIGNIFICANCE
         });
         let precision = share(counts.values().map(|(count, ..)| count).sum());
         let chance: f64 = counts.keys().map(|&value| rate(value)).sum();

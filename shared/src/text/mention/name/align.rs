@@ -52,7 +52,7 @@ impl Name {
             let word = &text[place];
             let pair = self.pair(text, place, &run, next).filter(|&(index, _)| {
                 let follows = index == next && place == run.places.end;
-                let may_pause = follows || self.is_list || self.content_words >= PROSE;
+                let may_pause = follows || self.is_list || self.content_words > PROSE;
                 let is_reachable = match word.gap {
                     Gap::Stop => {
                         follows && index > 0 && self.parts[index].word.gap == Gap::Stop
@@ -102,7 +102,7 @@ impl Name {
                 && word.is_capitalised
                 && word.gap <= Gap::Space
                 && linkers == 0;
-            let padding = if self.is_list || self.is_prose() {
+            let padding = if self.is_list || self.is_prose {
                 3
             } else {
                 usize::from(is_middle_name && word.is_initials)

@@ -13,8 +13,8 @@ use super::words::{Word, Words};
 const LIGHT: f32 = 0.2;
 /// A value with more words than this is found only with its words in order.
 const LONGEST_REORDERED: usize = 64;
-/// A value with this many words that matter is prose, which a text may pad with its own.
-const PROSE: usize = 4;
+/// A value with this many common words in one item is prose.
+const PROSE: usize = 3;
 
 #[derive(Clone, Debug)]
 struct Part {
@@ -34,7 +34,9 @@ pub(super) struct Name {
     tail: Vec<Word>,
     /// Whether it is written as a proper name.
     pub is_proper: bool,
-    is_list: bool,
+    pub is_list: bool,
+    /// Whether it has so many common words in a row that a text may pad or reword them.
+    pub is_prose: bool,
     content_words: usize,
     weight: f32,
 }
@@ -68,19 +70,23 @@ impl Name {
         if parts.iter().all(|part| part.weight < 1.0) {
             parts.iter_mut().for_each(|part| part.weight = 1.0);
         }
+        let is_plain = |part: &&Part| {
+            part.weight > 0.0 && !part.word.is_capitalised && part.word.key.len() > 2
+        };
+        let plain_words = parts
+            .chunk_by(|a, b| a.item == b.item)
+            .map(|item| item.iter().filter(is_plain).count());
+        let is_prose =
+            plain_words.max().unwrap_or(0) >= PROSE + usize::from(value.text.contains(','));
         Self {
             tail: value[head..].to_vec(),
             is_proper: value.iter().any(|word| word.is_capitalised),
-            is_list: item > 0,
+            is_list: item > 0 && !is_prose,
+            is_prose,
             content_words: parts.iter().filter(|part| part.weight > 0.0).count(),
             weight: parts.iter().map(|part| part.weight).sum(),
             parts,
         }
-    }
-
-    pub fn is_prose(&self) -> bool {
-        let is_plain = |part: &&Part| part.weight > 0.0 && !part.word.is_capitalised && part.word.key.len() > 2;
-        !self.is_list && self.parts.iter().filter(is_plain).count() >= PROSE - 1
     }
 
     pub fn find(&self, text: &Words, found: &mut Vec<Candidate>) {
