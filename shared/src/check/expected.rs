@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::evidence::Evidence;
-use super::wordings::{Meaning, Property, Wordings, truth};
+use super::wordings::{Meaning, Property, Wordings, property_key, truth};
 use super::{Report, verdict};
 use crate::record::{Fact, Record, property_words};
 use crate::text::mention::{Class, Matcher, Word, Words};
@@ -103,7 +103,12 @@ impl<'a> RecordCheck<'a> {
         let property = property_words(&fact.property);
         let (property, value) = (Words::new(&property), Words::new(&fact.value));
         let subject = (!fact.subject.is_empty()).then(|| self.add_subject(&fact.subject));
-        let question = question(&property);
+        let is_bit = matches!(fact.value.as_str(), "0" | "1");
+        let question = if is_bit || truth(&value).is_some() {
+            question(&property)
+        } else {
+            String::new()
+        };
         let truth = truth(&value).filter(|_| !question.is_empty() && !fact.names_subject());
         let as_answer = match fact.value.as_str() {
             "0" | "1" if !question.is_empty() => {
@@ -139,14 +144,13 @@ impl<'a> RecordCheck<'a> {
         for cue in &cues {
             self.cued.entry(cue.clone()).or_default().push(index);
         }
-        let squashed: String = value.iter().take(3).map(|word| word.key.as_str()).collect();
+
         self.facts.push(Expected {
             value: said_by,
             subject,
             truth,
             as_answer,
-            is_blank: matches!(fact.value.trim(), "" | "?" | "-" | "–" | "—")
-                || matches!(&*Words::new(&squashed), [word] if word.is(Class::Blank)),
+            is_blank: is_blank(&value),
             cues: cues.into_iter().collect(),
             wording,
             is_listed,
@@ -190,11 +194,9 @@ impl<'a> RecordCheck<'a> {
         index: usize,
     ) -> (Option<&'a Property>, bool) {
         let mut found = (None, false);
+        let key = property_key(&fact.property);
         for file in &mut self.files {
-            let property = file
-                .wordings
-                .property(&fact.property)
-                .filter(|_| found.0.is_none());
+            let property = file.wordings.property(&key).filter(|_| found.0.is_none());
             let Some(property) = property else {
                 file.fits = false;
                 continue;
@@ -219,6 +221,13 @@ impl<'a> RecordCheck<'a> {
     pub(super) fn has_source(&self, word: &Word) -> bool {
         self.sources.contains_key(&word.root) || self.cued.contains_key(word.stem())
     }
+}
+
+fn is_blank(value: &Words) -> bool {
+    matches!(
+        value.text.trim(),
+        "" | "?" | "-" | "–" | "—" | "n/a" | "N/A" | "#N/A" | "dont_care"
+    ) || matches!(&**value, [word] if word.is(Class::Blank))
 }
 
 fn list_lengths(record: &Record) -> FxHashSet<usize> {

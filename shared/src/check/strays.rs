@@ -140,8 +140,10 @@ fn name(evidence: &Evidence, start: usize) -> Option<Stray> {
 
 fn has_loose_source(evidence: &Evidence, word: &Word) -> bool {
     let sources = &evidence.check.sources;
-    let is_related =
-        |source: &String| is_derived(source, &word.key) || is_derived(&word.key, source);
+    let is_related = |source: &String| {
+        let is_run_together = word.key.len() > 4 && source.starts_with(&word.key);
+        is_run_together || is_derived(source, &word.key) || is_derived(&word.key, source)
+    };
     evidence.check.has_source(word)
         || (!word.is(Class::Place)
             && sources.len() <= MOST_COMPARED

@@ -97,5 +97,15 @@ fn says_again(evidence: &Evidence, earlier: &Saying, later: &Saying) -> bool {
     };
     let is_same_relation = evidence.check.record.shape == Shape::Attributes
         || (lead(later).is_some() && lead(later) == lead(earlier));
-    !refers_back && !is_adjoining && is_same_relation && earlier.is_negated == later.is_negated
+    // "Armenian" and "Armenians" may well be a citizenship and a people.
+    let (first, second) = (
+        &evidence.text[earlier.places.start],
+        &evidence.text[later.places.start],
+    );
+    let is_other_form = first.is(Class::Place) && first.key != second.key;
+    !refers_back
+        && !is_other_form
+        && !is_adjoining
+        && is_same_relation
+        && earlier.is_negated == later.is_negated
 }

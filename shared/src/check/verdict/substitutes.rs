@@ -113,7 +113,11 @@ pub(super) fn find_swaps(evidence: &Evidence, verdicts: &mut [Verdict]) {
         }
     }
     for (&(fact, other), bytes) in &misplaced {
-        if misplaced.contains_key(&(other, fact)) {
+        let words = |bytes: &Range<usize>| evidence.text.text[bytes.clone()].to_lowercase();
+        if misplaced
+            .get(&(other, fact))
+            .is_some_and(|others| words(others) != words(bytes))
+        {
             verdicts[fact] = Verdict::Changed(bytes.clone());
         }
     }

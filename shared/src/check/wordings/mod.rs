@@ -12,7 +12,7 @@ pub use learn::learn_wordings;
 
 use self::file::{PropertyEntry, VERSION};
 use self::pattern::Pattern;
-use crate::record::{Shape, property_words};
+use crate::record::Shape;
 use crate::text::mention::{Class, Words};
 
 /// A wordings file that cannot be used.
@@ -65,8 +65,10 @@ pub(super) struct Value {
 }
 
 /// Equal for names that differ only in case and separators.
-fn property_key(property: &str) -> String {
-    property_words(property).replace([' ', '-'], "")
+pub(super) fn property_key(property: &str) -> String {
+    let mut key = property.to_lowercase();
+    key.retain(char::is_alphanumeric);
+    key
 }
 
 /// What a value such as `yes`, `N` or `false` answers.
@@ -133,8 +135,10 @@ impl Wordings {
             for name in entry.also_called.iter().chain([name]) {
                 wordings.by_name.insert(property_key(name), index);
             }
-            for (value, (name, phrases)) in entry.values.iter().enumerate() {
-                let meaning = Meaning::Value(index, value);
+            let property = compile_property(name, entry)?;
+            for (name, phrases) in &entry.values {
+                // Values that differ only in case or marks are one, with the phrases of both.
+                let meaning = Meaning::Value(index, property.by_key[&value_key(&Words::new(name))]);
                 if phrases.is_empty() && truth(&Words::new(name)).is_none() {
                     wordings.add(Pattern::literal(name), meaning);
                 }
@@ -146,7 +150,7 @@ impl Wordings {
                     );
                 }
             }
-            wordings.properties.push(compile_property(name, entry)?);
+            wordings.properties.push(property);
         }
         for name in &file.names {
             wordings.add(Pattern::literal(name), Meaning::Name);
@@ -164,8 +168,9 @@ impl Wordings {
         self.patterns.push((pattern, meaning));
     }
 
-    pub(super) fn property(&self, name: &str) -> Option<usize> {
-        self.by_name.get(&property_key(name)).copied()
+    /// The property with this [`property_key`].
+    pub(super) fn property(&self, key: &str) -> Option<usize> {
+        self.by_name.get(key).copied()
     }
 
     /// Every phrase in a text, with the places of its words.
