@@ -216,13 +216,18 @@ impl<'a> Evidence<'a> {
         self.cues(fact, within).next().is_some()
     }
 
-    /// The facts that have a cue in `within`. A cue that very many share tells nothing.
-    pub fn cued_facts(&self, within: Range<usize>) -> impl Iterator<Item = usize> {
-        let free = within.filter(|&place| self.owners[place].is_none());
-        let facts = free.filter_map(|place| self.check.cued.get(self.text[place].stem()));
-        facts
-            .filter(|facts| facts.len() <= REACH)
-            .flatten()
-            .copied()
+    /// The facts that have a cue in `within`, each with the cue's place. A cue that very many share tells nothing.
+    pub fn cued_facts(&self, within: Range<usize>) -> impl Iterator<Item = (usize, usize)> {
+        let is_free = |&place: &usize| {
+            self.owners[place].is_none_or(|owner| self.is_answer(&self.sayings[owner]))
+        };
+        within.filter(is_free).flat_map(|place| {
+            let facts = self
+                .check
+                .cued
+                .get(self.text[place].stem())
+                .filter(|facts| facts.len() <= REACH);
+            facts.into_iter().flatten().map(move |&fact| (fact, place))
+        })
     }
 }

@@ -110,12 +110,8 @@ impl<'a> RecordCheck<'a> {
             String::new()
         };
         let truth = truth(&value).filter(|_| !question.is_empty() && !fact.names_subject());
-        let as_answer = match fact.value.as_str() {
-            "0" | "1" if !question.is_empty() => {
-                Some((self.add_question(&question, index), fact.value == "1"))
-            }
-            _ => None,
-        };
+        let as_answer = (is_bit && !question.is_empty())
+            .then(|| (self.add_question(&question, index), fact.value == "1"));
         let said_by = match truth {
             Some(_) => self.add_question(&question, index),
             None => {

@@ -57,7 +57,12 @@ fn code(evidence: &Evidence, start: usize) -> Option<Stray> {
     let is_attached = |&place: &usize| {
         let is_plain = text[place].number.is_none() && !text[place].is_upper;
         evidence.owners[place].is_none()
-            && (text[place].gap == Gap::None || (text[place].gap == Gap::Hyphen && !is_plain))
+            && match text[place].gap {
+                Gap::None => true,
+                Gap::Hyphen => !is_plain,
+                Gap::Space => text[place].number.is_some() && text[place - 1].number.is_some(),
+                _ => false,
+            }
     };
     let places = start
         ..start
@@ -130,7 +135,8 @@ fn name(evidence: &Evidence, start: usize) -> Option<Stray> {
     let is_subject = text
         .get(places.end)
         .is_some_and(|next| matches!(next.key.as_str(), "is" | "was" | "has"));
-    let could_be_name = places.clone().any(is_new) && (places.len() > 1 || is_subject);
+    let could_be_name = (first.key.len() == 1 && !first.is_unit())
+        || (places.clone().any(is_new) && (places.len() > 1 || is_subject));
     (is_addition || could_be_name).then_some(Stray {
         sort: Sort::Name,
         places,

@@ -267,3 +267,37 @@ fn a_column_named_like_a_restaurants_brings_in_no_restaurant() {
         )],
     );
 }
+
+#[test]
+fn a_code_or_an_address_must_be_whole() {
+    assert_finds(
+        "name[Acme], phone[+44 20 7946 0958], email[info@example.org], isbn[978-0-00-000000-2], city[New York]",
+        &[
+            (
+                "Acme of New York has 978-0-00-000000-2. Call +44 20 7946 0958 or write to info@example.org.",
+                "",
+            ),
+            (
+                "Acme of York has 978-0-00-000000-3. Call +44 20 7946 0959 or write to sales@example.org.",
+                "changed phone; dropped email; changed isbn; dropped city",
+            ),
+        ],
+    );
+}
+
+#[test]
+fn single_letters_and_times_are_values_too() {
+    assert_finds(
+        "name[Depot], side[N], grade[A], closes[17:30]",
+        &[
+            (
+                "Depot's side is N. Its grade is A. It closes at 5:30 pm.",
+                "",
+            ),
+            (
+                "A depot, whose side is N, closes at 17:00.",
+                "dropped grade; changed closes",
+            ),
+        ],
+    );
+}

@@ -12,7 +12,6 @@ use crate::text::mention::{Candidate, Class, Likeness, Sort, Words};
 /// Turns a dropped fact and a stray into one changed fact, where the stray is near the fact's cue,
 /// or has some of its words, or is the only one of its sort.
 pub(super) fn pair(evidence: &Evidence, verdicts: &mut [Verdict], strays: &mut Vec<Stray>) {
-    let check = evidence.check;
     let is_open = |verdict: &Verdict| matches!(verdict, Verdict::Dropped | Verdict::Partial(_));
     let open: Vec<_> = (0..verdicts.len())
         .filter(|&fact| is_open(&verdicts[fact]))
@@ -20,14 +19,50 @@ pub(super) fn pair(evidence: &Evidence, verdicts: &mut [Verdict], strays: &mut V
     if open.is_empty() || strays.is_empty() {
         return;
     }
-    let sort = |fact: usize| {
-        check.facts[fact]
-            .truth
-            .map_or(check.matcher.sort(check.facts[fact].value), |_| Sort::Prose)
-    };
+    let mut is_paired = vec![false; strays.len()];
+    let changed = |stray: &Stray| Verdict::Changed(evidence.text.bytes(&stray.places));
+    for (_, stray, fact) in links(evidence, &open, strays) {
+        if !is_paired[stray] && is_open(&verdicts[fact]) {
+            (is_paired[stray], verdicts[fact]) = (true, changed(&strays[stray]));
+        }
+    }
+    for wanted in [Sort::Date, Sort::Number, Sort::Name] {
+        let is_left =
+            |&fact: &usize| is_open(&verdicts[fact]) && sort(evidence, fact) == Some(wanted);
+        let [fact] = open.iter().copied().filter(is_left).collect::<Vec<_>>()[..] else {
+            continue;
+        };
+        let is_any_enough =
+            wanted == Sort::Date || evidence.check.record.facts[fact].names_subject();
+        let could_be = |&stray: &usize| {
+            !is_paired[stray]
+                && strays[stray].sort == wanted
+                && (strays[stray].is_addition || is_any_enough)
+        };
+        if let [stray] = (0..strays.len()).filter(could_be).collect::<Vec<_>>()[..] {
+            (is_paired[stray], verdicts[fact]) = (true, changed(&strays[stray]));
+        }
+    }
+    let mut is_paired = is_paired.into_iter();
+    strays.retain(|_| is_paired.next() == Some(false));
+}
+
+/// A yes or a no has no sort.
+fn sort(evidence: &Evidence, fact: usize) -> Option<Sort> {
+    let fact = &evidence.check.facts[fact];
+    fact.truth
+        .is_none()
+        .then(|| evidence.check.matcher.sort(fact.value))
+}
+
+/// Each stray with the facts that it may stand for, after the distance between them, the nearest first.
+fn links(evidence: &Evidence, open: &[usize], strays: &[Stray]) -> Vec<(usize, usize, usize)> {
+    /// A word shared with the value counts as much as a cue this many words away.
+    const SHARED_WORD: usize = 3;
+    let text = evidence.text;
     let mut by_root = FxHashMap::default();
-    for &fact in &open {
-        let value = Words::new(&check.record.facts[fact].value);
+    for &fact in open {
+        let value = Words::new(&evidence.check.record.facts[fact].value);
         by_root.extend(
             value
                 .iter()
@@ -35,45 +70,32 @@ pub(super) fn pair(evidence: &Evidence, verdicts: &mut [Verdict], strays: &mut V
                 .map(|word| (word.root, fact)),
         );
     }
-    let change = |verdicts: &mut [Verdict], fact: usize, stray: &Stray| {
-        verdicts[fact] = Verdict::Changed(evidence.text.bytes(&stray.places))
-    };
-    strays.retain(|stray| {
-        let is_idiom = !stray.is_addition
-            && evidence.text[stray.places.start]
-                .number
-                .is_some_and(|number| number.in_words);
-        let touching =
-            stray.places.start.saturating_sub(1)..evidence.text.len().min(stray.places.end + 1);
-        let sharing = touching.filter_map(|place| by_root.get(&evidence.text[place].root).copied());
-        let could_be = |&fact: &usize| match (sort(fact), stray.sort) {
-            (Sort::Date, Sort::Number) | (Sort::Phrase, _) => true,
-            (own, other) => own == other || (own == Sort::Name && has_digits(evidence, fact)),
+    let mut links = Vec::new();
+    for (index, stray) in strays.iter().enumerate() {
+        let Range { start, end } = stray.places;
+        if !stray.is_addition && text[start].number.is_some_and(|number| number.in_words) {
+            continue;
+        }
+        let touching = &text[start.saturating_sub(1)..text.len().min(end + 1)];
+        links.extend(
+            touching
+                .iter()
+                .filter_map(|word| Some((SHARED_WORD, index, *by_root.get(&word.root)?))),
+        );
+        let could_be = |&(fact, _): &(usize, usize)| match (sort(evidence, fact), stray.sort) {
+            (Some(Sort::Date), Sort::Number) | (Some(Sort::Phrase), _) => true,
+            (Some(own), other) => own == other || (own == Sort::Name && has_digits(evidence, fact)),
+            (None, _) => false,
         };
         let cued = evidence
             .cued_facts(evidence.clause(&stray.places))
             .filter(could_be);
-        let fact = sharing
-            .chain(cued)
-            .find(|&fact| is_open(&verdicts[fact]) && !is_idiom);
-        fact.map(|fact| change(verdicts, fact, stray)).is_none()
-    });
-    for wanted in [Sort::Date, Sort::Number, Sort::Name] {
-        let facts: Vec<_> = open
-            .iter()
-            .filter(|&&fact| is_open(&verdicts[fact]) && sort(fact) == wanted)
-            .collect();
-        let is_name = matches!(facts[..], [&fact] if check.record.facts[fact].names_subject());
-        let could_be = |stray: &Stray| {
-            stray.sort == wanted && (stray.is_addition || is_name || wanted == Sort::Date)
-        };
-        let found: Vec<_> = (0..strays.len())
-            .filter(|&index| could_be(&strays[index]))
-            .collect();
-        if let (&[&fact], [index]) = (&facts[..], &found[..]) {
-            change(verdicts, fact, &strays.remove(*index));
-        }
+        links.extend(
+            cued.map(|(fact, cue)| (cue.abs_diff(start).min(cue.abs_diff(end - 1)), index, fact)),
+        );
     }
+    links.sort_unstable();
+    links
 }
 
 fn has_digits(evidence: &Evidence, fact: usize) -> bool {
@@ -107,6 +129,7 @@ pub(super) fn find_swaps(evidence: &Evidence, verdicts: &mut [Verdict]) {
             misplaced.extend(
                 evidence
                     .cued_facts(clause)
+                    .map(|(other, _)| other)
                     .filter(is_alike)
                     .map(|other| ((other, fact), saying.bytes.clone())),
             );

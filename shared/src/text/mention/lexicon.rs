@@ -13,6 +13,7 @@ pub(crate) enum Class {
     Definite,
     Preposition,
     Light,
+    Distinction,
     Title,
     Negator,
     Intensifier,
@@ -29,13 +30,14 @@ pub(crate) enum Class {
     Opener,
 }
 
-const SECTIONS: [(&str, Class); 17] = [
+const SECTIONS: [(&str, Class); 18] = [
     ("function", Class::Function),
     ("linker", Class::Linker),
     ("article", Class::Article),
     ("definite", Class::Definite),
     ("preposition", Class::Preposition),
     ("light", Class::Light),
+    ("distinction", Class::Distinction),
     ("title", Class::Title),
     ("negator", Class::Negator),
     ("intensifier", Class::Intensifier),

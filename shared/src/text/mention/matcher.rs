@@ -8,7 +8,7 @@ use super::dates::Date;
 use super::name::Name;
 use super::quantity::Quantity;
 use super::words::{Gap, Words};
-use super::{Likeness, Mention};
+use super::{Likeness, Mention, times};
 use crate::record::{Record, property_words};
 
 /// The most words in a text that is searched word by word for a misspelt name or a rounded
@@ -56,8 +56,10 @@ pub(crate) enum Sort {
 
 #[derive(Clone, Debug)]
 enum Form {
-    /// With the root of its year, and any time of day after it.
+    /// With the root of its year, and its words as written.
     Date(Date, Option<u64>, Name),
+    /// In minutes since midnight.
+    Time(u32, Name),
     Quantity(Box<Quantity>),
     Name(Name),
 }
@@ -101,7 +103,10 @@ impl Matcher {
             }
             _ => match Quantity::parse(&words, &property_words(property)) {
                 Some(quantity) => Form::Quantity(Box::new(quantity)),
-                None => Form::Name(Name::parse(&words)),
+                None => match times::parse(&words) {
+                    Some(minutes) => Form::Time(minutes, Name::parse(&words)),
+                    None => Form::Name(Name::parse(&words)),
+                },
             },
         };
         self.indices.insert(value.to_owned(), self.values.len());
@@ -116,7 +121,7 @@ impl Matcher {
     pub(crate) fn sort(&self, value: usize) -> Sort {
         match &self.values[value].1 {
             Form::Date(..) => Sort::Date,
-            Form::Quantity(_) => Sort::Number,
+            Form::Time(..) | Form::Quantity(_) => Sort::Number,
             Form::Name(name) if name.is_prose => Sort::Prose,
             Form::Name(name) if name.is_proper => Sort::Name,
             Form::Name(_) => Sort::Phrase,
@@ -156,7 +161,10 @@ impl Matcher {
                     find_date(date, *year, written, text, &mut found)
                 }
                 Form::Quantity(quantity) => quantity.find(text, &mut found),
-                Form::Name(name) => name.find(text, &mut found),
+                Form::Time(minutes, _) if text.len() <= LONGEST_SEARCHED => {
+                    found.extend(times::find(*minutes, text))
+                }
+                Form::Time(_, name) | Form::Name(name) => name.find(text, &mut found),
             }
             found[before..]
                 .iter_mut()

@@ -12,6 +12,7 @@ mod placeholders;
 mod quantity;
 mod scan;
 mod spelling;
+mod times;
 mod words;
 
 #[cfg(test)]

@@ -145,7 +145,10 @@ fn extended(last: &Word, next: &Word, is_money: bool) -> Option<Number> {
             ..number
         });
     }
-    let money_scale = next.entry.money_scale.filter(|_| is_attached && is_money);
+    let money_scale = next
+        .entry
+        .money_scale
+        .filter(|_| is_attached && (is_money || next.key == "k"));
     if let Some(scale) = next
         .entry
         .scale

@@ -112,7 +112,13 @@ fn gap(between: &str, last: &Word, next: &str) -> Gap {
         "-" | "–" | "‑" | "/" | " - " => return Gap::Hyphen,
         _ => {}
     }
-    let abbreviated = last.is_initials || last.is(Class::Title);
+    // In "Orta F.C. It plays" the abbreviation's full stop ends the sentence too.
+    let opens_sentence = || {
+        next.len() > 1
+            && next.starts_with(char::is_uppercase)
+            && look_up(&next.to_ascii_lowercase()).is(Class::Function)
+    };
+    let abbreviated = (last.is_initials || last.is(Class::Title)) && !opens_sentence();
     let after_dot = between.trim_start().strip_prefix('.');
     let between = after_dot.filter(|_| abbreviated).unwrap_or(between);
     if between.contains(['.', '!', '?', '\n']) {

@@ -26,7 +26,12 @@ impl Name {
         let word = &text[place];
         // "US" is not "us", and grade "A" is not the article.
         let is_mere_function = word.is(Class::Function) && part.weight > 0.0 && text.is_cased;
-        if is_mere_function && part.word.is_capitalised && !word.is_capitalised && !in_company {
+        let leads_on = text
+            .get(place + 1)
+            .is_some_and(|next| next.gap == Gap::Space && !next.is(Class::Function));
+        let is_plain =
+            !word.is_capitalised || (word.is(Class::Article) && word.gap == Gap::Stop && leads_on);
+        if is_mere_function && part.word.is_capitalised && is_plain && !in_company {
             return None;
         }
         let is_dotted = text.text[word.range.end..].starts_with('.');

@@ -100,7 +100,11 @@ impl Name {
                 .filter(|word| !word.is(Class::Function))
         };
         let is_telling = |(part, used): (&Part, &bool)| {
-            *used && part.weight == 1.0 && part.word.key.len() > 2 && !part.is_essential
+            *used
+                && part.weight == 1.0
+                && part.word.key.len() > 2
+                && !part.is_essential
+                && !part.word.is(Class::Function)
         };
         if !parts().any(is_telling) && share <= 0.5 {
             return None;

@@ -7,7 +7,7 @@ use super::Likeness;
 use super::lexicon::Class;
 use super::matcher::{Candidate, LONGEST_SEARCHED};
 use super::spelling::Closeness;
-use super::words::{Word, Words};
+use super::words::{Gap, Word, Words};
 
 /// The weight of a word that a name can do without.
 const LIGHT: f32 = 0.2;
@@ -21,7 +21,7 @@ struct Part {
     word: Word,
     /// Zero for a function word.
     weight: f32,
-    /// A number or a closing letter, which tells Apollo 11 from Apollo 12.
+    /// A word that tells namesakes apart, as in Apollo *11*, *New* York or an email address.
     is_essential: bool,
     /// The item of a list that the word is in.
     item: usize,
@@ -51,6 +51,10 @@ impl Name {
             .count();
         let is_titled = capitals == value.iter().filter(is_content).count();
         let head = head_length(value, is_titled);
+        let is_address = !value.text.contains(' ')
+            && (value.text.contains('@')
+                || value.text.contains("://")
+                || value.text.starts_with("www."));
         let mut item = 0;
         let mut parts: Vec<_> = (0..head)
             .map(|place| {
@@ -58,10 +62,17 @@ impl Name {
                 item += usize::from(place > 0 && value.before(place).contains([',', ';']));
                 item += usize::from(!is_titled && matches!(word.key.as_str(), "and" | "or"));
                 let is_last = place + 1 == head;
-                let is_essential = word.number.is_some() || (is_last && word.key.len() == 1);
+                let is_essential = word.number.is_some()
+                    || (is_last && word.key.len() == 1)
+                    || word.is(Class::Distinction)
+                    || is_address;
                 Part {
                     word: word.clone(),
-                    weight: weight(&value[..head], place),
+                    weight: if is_address {
+                        1.0
+                    } else {
+                        weight(&value[..head], place)
+                    },
                     is_essential,
                     item,
                 }
@@ -71,7 +82,11 @@ impl Name {
             parts.iter_mut().for_each(|part| part.weight = 1.0);
         }
         let is_plain = |part: &&Part| {
-            part.weight > 0.0 && !part.word.is_capitalised && part.word.key.len() > 2
+            part.weight > 0.0
+                && !part.word.is_capitalised
+                && part.word.key.len() > 2
+                && part.word.number.is_none()
+                && part.word.gap >= Gap::Space
         };
         let plain_words = parts
             .chunk_by(|a, b| a.item == b.item)
@@ -96,7 +111,7 @@ impl Name {
             return;
         }
         let is_whole = |candidate: &Candidate| candidate.likeness <= Likeness::Reworded;
-        if !found[before..].iter().any(is_whole) {
+        if self.parts.len() > 1 && !found[before..].iter().any(is_whole) {
             found.extend(self.copies(text));
         }
         let is_found = found[before..].iter().any(is_whole);
