@@ -1,10 +1,11 @@
 //! The arguments that say which data to read, and how.
 
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use utter_shared::record::{self, Dataset, Format, ReadOptions};
+use utter_shared::record::{self, Dataset, Format, ReadOptions, Record};
 
 use super::files;
 
@@ -30,6 +31,45 @@ impl DataArgs {
         let record = record::parse_mr(self.mr.as_deref().unwrap_or_default());
         let record = record.map_err(|error| error.in_file("--mr"))?;
         Ok(Dataset::new("--mr", vec![record], Format::E2e))
+    }
+
+    /// Hands over the records of [`load`](Self::load) a few thousand at a time.
+    ///
+    /// CSV, TSV and JSON lines without references are never held whole.
+    pub fn for_each_batch(&self, mut each: impl FnMut(Vec<Record>) -> Result<()>) -> Result<()> {
+        self.batches()?.for_each(&mut each)
+    }
+
+    /// The same, for a caller that needs the format before the first batch.
+    pub fn batches(&self) -> Result<Batches> {
+        let batches = match &self.data {
+            Some(path) => files::batches(path, &self.read.options())?,
+            None => self.load()?.into(),
+        };
+        Ok(Batches(batches))
+    }
+}
+
+/// Data that is open to be read in batches.
+pub struct Batches(record::Batches<Box<dyn Read>>);
+
+impl Batches {
+    pub fn format(&self) -> Format {
+        self.0.about.format
+    }
+
+    /// Hands over each batch in turn, and tells standard error what was guessed.
+    pub fn for_each(mut self, mut each: impl FnMut(Vec<Record>) -> Result<()>) -> Result<()> {
+        loop {
+            print_notes(&self.0.about);
+            self.0.about.notes.clear();
+            match self.0.next() {
+                Some(batch) => each(batch?)?,
+                None => break,
+            }
+        }
+        print_notes(&self.0.about);
+        Ok(())
     }
 }
 

@@ -6,8 +6,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use rayon::prelude::*;
-use utter_shared::record::{self, Dataset, MAX_FILE_BYTES, ReadOptions};
+use utter_shared::record::{self, Batches, Dataset, Format, MAX_FILE_BYTES, ReadOptions};
 use walkdir::WalkDir;
+
+use super::{catalogue, read_text};
+
+/// A file smaller than this is read whole, so that a fault in it shows before any output.
+const STREAMED_BYTES: u64 = 1_000_000;
 
 /// The endings of the files that are read from a folder.
 const DATA_EXTENSIONS: &[&str] = &[
@@ -26,14 +31,14 @@ pub fn name_of(path: &Path) -> String {
     }
 }
 
-pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     let found = path.extension().unwrap_or_default();
     extensions
         .iter()
         .any(|known| found.eq_ignore_ascii_case(known))
 }
 
-pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+fn open(path: &Path) -> Result<Box<dyn Read>> {
     if is_stdin(path) {
         return Ok(Box::new(io::stdin()));
     }
@@ -53,6 +58,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 }
 
 pub fn load(path: &Path, options: &ReadOptions) -> Result<Dataset> {
+    let path = &*catalogue::resolve(path)?;
     if !path.is_dir() {
         return load_file(path, options);
     }
@@ -67,7 +73,37 @@ pub fn load(path: &Path, options: &ReadOptions) -> Result<Dataset> {
 }
 
 fn load_file(path: &Path, options: &ReadOptions) -> Result<Dataset> {
-    Ok(record::read(&name_of(path), read_bytes(path)?, options)?)
+    let mut data = record::read(&name_of(path), read_bytes(path)?, options)?;
+    if data.format == Format::WikiBio {
+        add_wikibio_texts(path, &mut data)?;
+    }
+    Ok(data)
+}
+
+/// The texts of `x.box` are in `x.summary`, or in `x.sent` with their counts in `x.nb`.
+fn add_wikibio_texts(path: &Path, data: &mut Dataset) -> Result<()> {
+    let [summary, sent] = ["summary", "sent"].map(|extension| path.with_extension(extension));
+    let (sentences, counts) = if summary.is_file() {
+        (summary, None)
+    } else if sent.is_file() {
+        (sent, Some(read_text(&path.with_extension("nb"))?))
+    } else {
+        return Ok(());
+    };
+    let added = data.add_wikibio_texts(&read_text(&sentences)?, counts.as_deref());
+    Ok(added.map_err(|error| error.in_file(&name_of(&sentences)))?)
+}
+
+pub fn batches(path: &Path, options: &ReadOptions) -> Result<Batches<Box<dyn Read>>> {
+    let path = &*catalogue::resolve(path)?;
+    let is_small = path
+        .metadata()
+        .is_ok_and(|file| file.is_file() && file.len() < STREAMED_BYTES);
+    let has_texts_beside = options.format == Some(Format::WikiBio) || has_extension(path, &["box"]);
+    if is_small || has_texts_beside || path.is_dir() {
+        return Ok(load(path, options)?.into());
+    }
+    Ok(Batches::open(&name_of(path), open(path)?, options)?)
 }
 
 /// A folder's data files in the order of their names. Beside XML, other files are a corpus's extras.

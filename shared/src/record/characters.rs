@@ -9,6 +9,10 @@ use super::error::{ReadError, Result};
 /// The text of a file in UTF-8, or in UTF-16 with a byte-order mark.
 pub fn decode(bytes: &[u8]) -> Result<Cow<'_, str>> {
     let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    // UTF-16 without its mark passes for UTF-8 with a NUL in every other byte.
+    if text.bytes().take(2).any(|byte| byte == 0) {
+        return Err(not_unicode("", 1));
+    }
     if malformed {
         return Err(not_unicode(&text, 1));
     }
@@ -91,8 +95,24 @@ pub(super) fn tidy(value: &str) -> Cow<'_, str> {
     if plain {
         return Cow::Borrowed(value);
     }
-    let visible: String = value.chars().filter(|&c| !is_invisible(c)).nfc().collect();
+    let visible: String = without_colours(value)
+        .chars()
+        .filter(|&c| !is_invisible(c))
+        .nfc()
+        .collect();
     Cow::Owned(visible.split_whitespace().collect::<Vec<_>>().join(" "))
+}
+
+/// A value without the colour codes that a terminal's output leaves in it.
+fn without_colours(value: &str) -> Cow<'_, str> {
+    let Some((start, coloured)) = value.split_once("\u{1b}[") else {
+        return Cow::Borrowed(value);
+    };
+    let after_code = |part| str::trim_start_matches(part, |c: char| c.is_ascii_digit() || c == ';');
+    let parts = coloured
+        .split("\u{1b}[")
+        .map(|part| after_code(part).strip_prefix('m').unwrap_or(part));
+    Cow::Owned([start].into_iter().chain(parts).collect())
 }
 
 fn is_invisible(c: char) -> bool {
@@ -101,7 +121,7 @@ fn is_invisible(c: char) -> bool {
 
 /// A text as written, but trimmed, with composed accents and with LF for its line ends.
 pub(super) fn tidy_text(text: &str) -> String {
-    let text = text.trim();
+    let text = text.trim_end_matches('\0').trim();
     // In UTF-8, no character below U+0300 has a byte this high, and none of them combines.
     let may_combine = text.bytes().fold(0, u8::max) >= 0xcc;
     let composed: String = if may_combine && !is_nfc(text) {

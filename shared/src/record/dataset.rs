@@ -145,6 +145,29 @@ impl Dataset {
         Self::new("", records, format)
     }
 
+    /// Whether the records came from one table, which can be written back.
+    pub fn is_table(&self) -> bool {
+        self.table.is_some()
+    }
+
+    /// Drops the table that the records came from, so that they are written as `mr,ref` rows.
+    pub fn forget_table(&mut self) {
+        self.table = None;
+    }
+
+    /// A note that counts the records without a reference, if others have one.
+    pub(super) fn missing_texts(&self) -> Option<String> {
+        let all = self.records.len();
+        let bare = self
+            .records
+            .iter()
+            .filter(|record| record.references.is_empty())
+            .count();
+        (1..all)
+            .contains(&bare)
+            .then(|| format!("no reference text for {bare} of {all} records"))
+    }
+
     /// The number of reference texts of all records.
     pub fn reference_count(&self) -> usize {
         self.records

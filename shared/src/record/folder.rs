@@ -34,6 +34,9 @@ impl Dataset {
                 ));
                 continue;
             }
+            let counted_anew = part.missing_texts();
+            part.notes
+                .retain(|note| Some(note) != counted_anew.as_ref());
             joined.records.append(&mut part.records);
             let new_notes = part
                 .notes
@@ -41,6 +44,7 @@ impl Dataset {
                 .filter(|note| seen.insert(note.clone()));
             joined.notes.extend(new_notes);
         }
+        joined.notes.extend(joined.missing_texts());
         joined
     }
 }

@@ -1,5 +1,6 @@
 //! Records, and the readers of every format that they come in.
 
+mod batches;
 mod characters;
 mod collect;
 mod dataset;
@@ -11,11 +12,14 @@ mod model;
 mod mr;
 mod names;
 mod outputs;
+mod rdf;
 mod recognise;
 mod table;
+mod wikibio;
 mod words;
 mod xml;
 
+pub use batches::Batches;
 pub use characters::decode;
 pub use dataset::{Dataset, Format, ReadOptions};
 pub use error::{Place, ReadError};
@@ -24,4 +28,5 @@ pub use model::{Fact, Qualifier, Record, Shape};
 pub use mr::{parse_mr, to_mr};
 pub use outputs::read_outputs;
 pub use recognise::read;
+pub use table::{TableKind, write_table};
 pub use words::{plain_value, property_words};

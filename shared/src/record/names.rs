@@ -28,6 +28,15 @@ impl Words {
         self.has(words.trim_end_matches(|c: char| c.is_ascii_digit() || c == ' '))
     }
 
+    /// Whether `words` is in the list, with or without `name` or `title` after it.
+    pub fn has_named(&self, words: &str) -> bool {
+        let noun = words.strip_suffix(" name");
+        self.has(
+            noun.or_else(|| words.strip_suffix(" title"))
+                .unwrap_or(words),
+        )
+    }
+
     pub fn has_start_of(&self, text: &str) -> bool {
         self.0.iter().any(|known| text.starts_with(known))
     }
@@ -37,7 +46,9 @@ impl Words {
 #[derive(Deserialize)]
 pub(super) struct Names {
     pub name: Words,
-    thing: Words,
+    pub thing: Words,
+    pub place_or_group: Words,
+    pub quality: Words,
     pub first_name: Words,
     pub last_name: Words,
     pub identifier: Words,
@@ -46,7 +57,10 @@ pub(super) struct Names {
     pub description: Words,
     pub output: Words,
     list: Words,
-    no_list: Words,
+    pub no_list: Words,
+    pub name_suffix: Words,
+    pub date_word: Words,
+    pub truth: Words,
     pub total: Words,
     pub remark: Words,
     pub missing: Words,
@@ -64,11 +78,16 @@ fn last_word(words: &str) -> &str {
 }
 
 impl Names {
-    /// Whether `words` is something that a table is often about: `product`, `product name`.
+    /// Whether `words` is something that a table is often about.
     pub fn is_thing(&self, words: &str) -> bool {
-        let noun = words.strip_suffix(" name");
-        let noun = noun.or_else(|| words.strip_suffix(" title"));
-        self.thing.has(noun.unwrap_or(words))
+        self.thing.has_named(words) || self.place_or_group.has_named(words)
+    }
+
+    /// Whether a cell is likely to be the name of a column.
+    pub fn is_heading(&self, cell: &str) -> bool {
+        let words = property_words(cell);
+        let lists = [&self.name, &self.first_name, &self.meaning_representation];
+        words == "id" || self.is_thing(&words) || lists.iter().any(|list| list.has(&words))
     }
 
     /// Whether a property has several values by its name: `genres`, `languages spoken`.

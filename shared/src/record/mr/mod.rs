@@ -17,12 +17,22 @@ pub use parse::parse_mr;
 pub(super) use parse::triple;
 pub use write::to_mr;
 
-use super::model::Fact;
+use super::model::{Fact, Record, Shape};
 use super::names::NAMES;
 use super::words::property_words;
 
 /// The characters that a backslash makes plain.
 const SIGNS: &str = "\\[]{}(,;|*&";
+
+/// Whether a text can only be a meaning representation, as `weight(kg)` or `price[EUR]` need not.
+pub(super) fn looks_like_mr(text: &str) -> bool {
+    let is_evident = |record: Record| match (record.shape, &record.facts[..]) {
+        (Shape::Triples, _) => text.contains(" | ") && !NAMES.is_heading(&record.facts[0].subject),
+        (_, [only]) => only.names_subject() || (record.act.is_some() && !only.value.is_empty()),
+        (_, facts) => facts.iter().any(|fact| !fact.value.is_empty()),
+    };
+    text.contains(['[', '(', '|']) && parse_mr(text).is_ok_and(is_evident)
+}
 
 /// The subject of attributes among which none is marked.
 fn implied_subject(facts: &[Fact]) -> &str {

@@ -13,8 +13,9 @@ use super::Row;
 use crate::record::characters::{count_line_ends, line_end_length, lines};
 use crate::record::error::{Place, ReadError, Result};
 use crate::record::limits::check_column_count;
-use crate::record::mr::parse_mr;
+use crate::record::mr::looks_like_mr;
 use crate::record::names::NAMES;
+use crate::record::words::property_words;
 
 /// The separator of a table with one column.
 pub(in crate::record) const ONE_COLUMN: u8 = b'\n';
@@ -180,8 +181,9 @@ pub(in crate::record) fn guess_separator(text: &str) -> u8 {
     if let Some(&[separator]) = first.strip_prefix("sep=").map(str::as_bytes) {
         return separator;
     }
-    let is_mr = first.contains(['[', '(']) && !first.contains('\t') && parse_mr(first).is_ok();
-    if is_mr || NAMES.meaning_representation.has(&first.to_lowercase()) {
+    let is_mr = !first.contains(['\t', '"']) && looks_like_mr(first);
+    let words = property_words(first);
+    if is_mr || NAMES.meaning_representation.has(&words) || NAMES.name.has(&words) {
         return ONE_COLUMN;
     }
     let complete = head.len() == text.len();

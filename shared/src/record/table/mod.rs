@@ -1,58 +1,100 @@
 //! Tables: a row per record and a column per property.
+//!
+//! Rows come from [`delimited`] text or a [`workbook`]. The first of them show where the header
+//! is and what each column is for; every row is then screened and becomes a record by that plan.
 
+mod cell;
+mod choice;
+mod columns;
 pub(super) mod delimited;
+mod guess;
+mod header;
+mod number_format;
+mod reader;
+mod screen;
+pub(super) mod workbook;
+mod write;
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
-use super::characters::reference;
-use super::collect::Collector;
-use super::dataset::{Dataset, Format};
-use super::error::{Place, ReadError, Result};
-use super::mr::parse_mr;
+pub(super) use cell::unguard;
+pub(super) use columns::{Columns, Entry, Role};
+pub(super) use guess::{SAMPLE_ROWS, Sample};
+pub(super) use header::Header;
+pub(super) use reader::{Gatherer, TableReader, first_rows};
+pub use write::{TableKind, write_table};
 
+use super::error::Place;
+use super::names::NAMES;
+
+#[derive(Clone, Debug)]
 pub(super) struct Row<'a> {
+    /// As a spreadsheet numbers it: from 1, counting blank rows.
     pub number: usize,
     pub place: Place,
     pub cells: Vec<Cow<'a, str>>,
 }
 
 impl Row<'_> {
+    /// A trimmed cell, which is empty beyond the row's end.
+    pub fn cell(&self, column: usize) -> &str {
+        self.cells.get(column).map_or("", |cell| cell.trim())
+    }
+
+    /// The trimmed cells that are not empty.
+    fn texts(&self) -> impl Iterator<Item = &str> {
+        self.cells
+            .iter()
+            .map(|cell| cell.trim())
+            .filter(|cell| !cell.is_empty())
+    }
+
+    fn filled(&self) -> usize {
+        self.texts().count()
+    }
+
     pub fn is_blank(&self) -> bool {
-        self.cells.iter().all(|cell| cell.trim().is_empty())
+        self.texts().next().is_none()
+    }
+
+    fn has_heading(&self) -> bool {
+        self.texts().any(|cell| NAMES.is_heading(cell))
+    }
+
+    /// Whether this is a comment, a source line, or the rule below a Markdown header.
+    fn is_remark(&self) -> bool {
+        let is_rule =
+            |cell: &str| cell.contains("---") && cell.bytes().all(|byte| b"-:".contains(&byte));
+        let mut texts = self.texts();
+        match (texts.next(), texts.next()) {
+            (Some(only), None) => NAMES.remark.has_start_of(&only.to_lowercase()) || is_rule(only),
+            (Some(first), Some(_)) => first.starts_with(['-', ':']) && self.texts().all(is_rule),
+            _ => false,
+        }
     }
 }
 
+/// How a table's bytes give its rows.
 #[derive(Clone, Debug)]
-pub(super) struct SourceTable;
-
-pub(super) fn read(text: &str) -> Result<Dataset> {
-    let mut rows = delimited::Rows::new(text, delimited::guess_separator(text));
-    let header = rows
-        .next()
-        .transpose()?
-        .map_or_else(Vec::new, |row| row.cells);
-    if !header
-        .first()
-        .is_some_and(|name| name.eq_ignore_ascii_case("mr"))
-    {
-        return Err(ReadError::new("the first column is not `mr`"));
-    }
-    let mut collector = Collector::default();
-    for row in rows {
-        let row = row?;
-        if row.is_blank() {
-            continue;
-        }
-        let mut record = parse_mr(&row.cells[0]).map_err(|error| error.at(row.place))?;
-        record.row = Some(row.number);
-        record
-            .references
-            .extend(row.cells.get(1).and_then(|text| reference(text)));
-        if header.len() > 1 {
-            collector.merge(record);
-        } else {
-            collector.push(record);
-        }
-    }
-    Ok(Dataset::unnamed(collector.records, Format::E2e))
+pub(super) enum Source {
+    Delimited { separator: u8 },
+    Workbook { sheet: String },
+    Json,
 }
+
+/// What it takes to write a table back with texts beside its rows.
+#[derive(Clone, Debug)]
+pub(super) struct SourceTable {
+    /// The file, which is far smaller than its cells would be.
+    pub bytes: Arc<Vec<u8>>,
+    pub source: Source,
+    /// The row of column names, or 0.
+    pub header_row: usize,
+    pub columns: Columns,
+    /// The number of each row that gave a record, in order, and that record's index.
+    pub records: Vec<(usize, usize)>,
+}
+
+#[cfg(test)]
+mod tests;
