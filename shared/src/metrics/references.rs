@@ -106,13 +106,21 @@ pub fn read_references(
                 texts
                     .iter()
                     .filter(|text| !text.is_empty())
-                    .map(|text| text.nfc().collect()),
+                    .map(|text| composed(text)),
             );
         }
     }
     match references.iter().position(Vec::is_empty) {
         Some(at) => Err(ReferenceError::Blank { line: at + 1 }),
         None => Ok(references),
+    }
+}
+
+fn composed(text: &str) -> String {
+    if text.is_ascii() {
+        text.to_owned()
+    } else {
+        text.nfc().collect()
     }
 }
 

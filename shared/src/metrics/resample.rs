@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::evaluation::Evaluation;
 use super::table::Figure;
 
-/// Resamples summed in one pass over the rows, so that each row is fetched once for all of them.
+/// Resamples summed in one pass over the rows, side by side in vector registers.
 const BATCH: usize = 16;
 
 /// Differences this close count as equal, since sums in another order round otherwise.
@@ -85,7 +85,7 @@ impl Evaluation {
         };
         let trials = self.resample(records, resampling, toss_coins, |swapped| {
             let scores = |own: usize, other: usize| {
-                let parts = totals[own].iter().zip(swapped[own]).zip(swapped[other]);
+                let parts = totals[own].iter().zip(&swapped[own]).zip(&swapped[other]);
                 let sums: Vec<_> = parts
                     .map(|((total, given), taken)| total - given + taken)
                     .collect();
@@ -116,30 +116,31 @@ impl Evaluation {
         records: &[usize],
         Resampling { resamples, seed }: Resampling,
         draw: impl Fn(&mut Pcg32, &mut [u8]) + Sync,
-        judge: impl Fn(&[&[f64]]) -> Vec<f64> + Sync,
+        judge: impl Fn(&[Vec<f64>]) -> Vec<f64> + Sync,
     ) -> Vec<Vec<f64>> {
         let mut seeds = Pcg32::seed_from_u64(seed);
         let generators: Vec<_> = (0..resamples)
             .map(|_| Pcg32::from_rng(&mut seeds))
             .collect();
         let run_batch = |generators: &[Pcg32]| -> Vec<Vec<f64>> {
-            let mut weights = vec![vec![0; records.len()]; generators.len()];
-            for (random, weights) in generators.iter().zip(&mut weights) {
-                draw(&mut random.clone(), weights);
+            let mut weights = vec![[0; BATCH]; records.len()];
+            let mut drawn = vec![0; records.len()];
+            for (trial, random) in generators.iter().enumerate() {
+                drawn.fill(0);
+                draw(&mut random.clone(), &mut drawn);
+                for (weights, &weight) in weights.iter_mut().zip(&drawn) {
+                    weights[trial] = weight;
+                }
             }
             let sums: Vec<_> = (0..self.systems())
                 .map(|system| self.weighted_sums(system, records, &weights))
                 .collect();
-            (0..generators.len())
-                .map(|trial| {
-                    judge(
-                        &sums
-                            .iter()
-                            .map(|sums| sums[trial].as_slice())
-                            .collect::<Vec<_>>(),
-                    )
-                })
-                .collect()
+            let judge_trial = |trial: usize| {
+                let of_system =
+                    |sums: &Vec<[f64; BATCH]>| sums.iter().map(|sum| sum[trial]).collect();
+                judge(&sums.iter().map(of_system).collect::<Vec<_>>())
+            };
+            (0..generators.len()).map(judge_trial).collect()
         };
         generators
             .par_chunks(BATCH)
@@ -147,23 +148,19 @@ impl Evaluation {
             .collect()
     }
 
+    /// For each statistic, its sum in each resample of a batch.
     fn weighted_sums(
         &self,
         system: usize,
         records: &[usize],
-        weights: &[Vec<u8>],
-    ) -> Vec<Vec<f64>> {
-        let mut sums = vec![vec![0.0; self.width]; weights.len()];
-        // Four rows at a time, so that a sum is loaded and stored a quarter as often.
-        for at in (0..records.len()).step_by(4) {
-            let last = records.len() - 1;
-            let [a, b, c, d] =
-                [0, 1, 2, 3].map(|step| self.row(system, records[last.min(at + step)]));
-            for (sums, weights) in sums.iter_mut().zip(weights) {
-                let [p, q, r, s] = [0, 1, 2, 3]
-                    .map(|step| f64::from(weights.get(at + step).copied().unwrap_or(0)));
-                for (sum, (((a, b), c), d)) in sums.iter_mut().zip(a.iter().zip(b).zip(c).zip(d)) {
-                    *sum += (p * a + q * b) + (r * c + s * d);
+        weights: &[[u8; BATCH]],
+    ) -> Vec<[f64; BATCH]> {
+        let mut sums = vec![[0.0; BATCH]; self.width];
+        for (&record, weights) in records.iter().zip(weights) {
+            let weights: [f64; BATCH] = std::array::from_fn(|trial| f64::from(weights[trial]));
+            for (sums, value) in sums.iter_mut().zip(self.row(system, record)) {
+                for trial in 0..BATCH {
+                    sums[trial] += weights[trial] * value;
                 }
             }
         }
