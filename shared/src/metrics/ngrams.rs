@@ -45,8 +45,10 @@ impl<S: Copy + Eq + Hash> Ngrams<S> {
 
     pub fn of(text: &[S], highest_order: usize) -> Self {
         let mut ngrams = Self::new(highest_order);
-        ngrams.children.reserve(text.len() * highest_order);
-        ngrams.all.reserve(text.len() * highest_order);
+        // In a long text most n-grams are repeats, which need no room.
+        let room = text.len().min(1024) * highest_order;
+        ngrams.children.reserve(room);
+        ngrams.all.reserve(room);
         ngrams.add(text, |_| {});
         ngrams
     }

@@ -2,6 +2,8 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::record::{self, Format, ReadOptions};
+
 /// Files are numbered from 0.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ReferenceError {
@@ -52,6 +54,28 @@ impl<'a> Lines<'a> {
             .split(|line| line.is_empty())
             .filter(|group| !group.is_empty())
             .collect()
+    }
+}
+
+/// Whether a file is texts alone, and not records in some format.
+pub fn is_plain_text(text: &str) -> bool {
+    match record::read("", text.as_bytes(), &ReadOptions::default()) {
+        // Prose with commas can pass for a table, but a real one has short names for its columns.
+        Ok(data) if matches!(data.format, Format::Csv | Format::Tsv) => {
+            let header = text
+                .trim_start()
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim_end();
+            let is_sentence = header.ends_with(['.', '!', '?'])
+                || header
+                    .split([',', ';', '\t'])
+                    .any(|name| name.split_whitespace().count() > 4);
+            is_sentence || data.reference_count() == 0
+        }
+        Ok(_) => false,
+        Err(_) => true,
     }
 }
 
@@ -132,6 +156,14 @@ mod tests {
     fn a_blank_line_in_a_parallel_file_is_no_reference() {
         let references = read_references(&["a\nb\nc", "\r\ny\r\n\r\n"], 3).unwrap();
         assert_eq!(references, [vec!["a"], vec!["b", "y"], vec!["c"]]);
+    }
+
+    #[test]
+    fn prose_is_no_table() {
+        assert!(is_plain_text(
+            "Otter is a pub, by the river.\nHeron is a café, near the park.\n"
+        ));
+        assert!(!is_plain_text("mr,ref\nname[Otter],Otter is a pub.\n"));
     }
 
     #[test]

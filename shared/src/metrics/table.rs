@@ -2,6 +2,8 @@
 
 use std::iter::once;
 
+use super::escape::{latex_text, markdown_text, on_one_line, spreadsheet_text};
+
 /// A difference with a lower p-value is marked.
 pub(super) const SIGNIFICANT: f64 = 0.05;
 
@@ -274,58 +276,6 @@ impl Grid {
         }
         lines
     }
-}
-
-fn on_one_line(text: &str) -> String {
-    text.replace(char::is_control, " ")
-}
-
-fn markdown_text(text: &str) -> String {
-    let characters: Vec<char> = text.chars().collect();
-    let is_in_word = |at: usize| {
-        at > 0
-            && characters[at - 1].is_alphanumeric()
-            && characters
-                .get(at + 1)
-                .is_some_and(|next| next.is_alphanumeric())
-    };
-    let mut escaped = String::new();
-    for (at, &character) in characters.iter().enumerate() {
-        if r"\`*[]<>|&~$".contains(character) || character == '_' && !is_in_word(at) {
-            escaped.push('\\');
-        }
-        escaped.push(character);
-    }
-    escaped
-}
-
-fn latex_text(text: &str) -> String {
-    let mut escaped = String::new();
-    for character in text.chars() {
-        match character {
-            '#' | '$' | '%' | '&' | '_' | '{' | '}' => escaped.extend(['\\', character]),
-            // At the start of a row these would be an argument of the `\\` before them.
-            '[' | '*' => escaped.extend(['{', character, '}']),
-            '\\' => escaped += r"\textbackslash{}",
-            '~' => escaped += r"\textasciitilde{}",
-            '^' => escaped += r"\textasciicircum{}",
-            '<' => escaped += r"\textless{}",
-            '>' => escaped += r"\textgreater{}",
-            '|' => escaped += r"\textbar{}",
-            _ => escaped.push(character),
-        }
-    }
-    escaped
-}
-
-/// Keeps a spreadsheet from running a label as a formula.
-fn spreadsheet_text(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-        "'"
-    } else {
-        ""
-    };
-    format!("{guard}{text}")
 }
 
 #[cfg(test)]

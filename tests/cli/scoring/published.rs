@@ -40,7 +40,7 @@ fn assert_as_printed(found: &Value, row: &Row, column: &str, scale: f64) {
     let cell = &row[column];
     if let Some((_, decimals)) = cell.split_once('.') {
         let rounding = 0.51 * 0.1_f64.powi(decimals.len() as i32) * scale;
-        // On WebNLG the COCO tokens are not Stanford's in every last case.
+        // Stanford's tokeniser looks into the next text after a final "Serie A.", and Utter does not.
         let tolerance = match column {
             "e2e_rouge_l" if row["dataset"] != "e2e" => 0.03,
             "e2e_cider" if row["dataset"] != "e2e" => 0.003,
@@ -213,5 +213,23 @@ fn people_score_as_in_jagfelds_table_4() {
             assert_near(&human["scores"][name], mean, 0.05, name);
             assert_near(&human["deviations"][name], deviation, 0.05, name);
         }
+    }
+}
+
+#[test]
+fn e2e_references_are_as_varied_as_in_jagfelds_table_6() {
+    let (Some(dev), Some(train)) = (corpus("e2e/devset.csv"), corpus("e2e/trainset.csv")) else {
+        return;
+    };
+    let human = &Sandbox::new()
+        .run(&["diversity", &dev, "--train", &train, "--json"])
+        .json_lines()[0];
+    for (name, mean, deviation) in [
+        ("unique_sentences", 866.3, 16.5),
+        ("unique_words", 419.7, 16.7),
+        ("new_texts", 99.7, 0.2),
+        ("new_sentences", 85.1, 1.1),
+    ] {
+        assert_near(&human["scores"][name], mean, deviation, name);
     }
 }

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use utter_shared::metrics::{self, Runs, ScoreError};
-use utter_shared::record::{self, Dataset, Format, ReadOptions, Record};
+use utter_shared::record::{Dataset, Format, Record};
 use walkdir::WalkDir;
 
 use crate::input::{DataArgs, ReadArgs, read_outputs, read_text};
@@ -46,9 +46,9 @@ pub struct Inputs {
 impl InputArgs {
     pub fn load(&self) -> Result<Inputs> {
         let is_plain = self.mr.is_none() && is_plain_text(&self.first);
-        let first_is_output = self.mr.is_some()
-            || !self.refs.is_empty()
-                && (is_plain || self.rest.is_empty() && self.first.as_os_str() == "-");
+        let is_lone_pipe = self.rest.is_empty() && !self.first.is_file() && !self.first.is_dir();
+        let first_is_output =
+            self.mr.is_some() || !self.refs.is_empty() && (is_plain || is_lone_pipe);
         let arguments = first_is_output
             .then_some(&self.first)
             .into_iter()
@@ -120,23 +120,13 @@ impl Inputs {
     }
 }
 
-/// Whether a file holds texts and no records. Prose can pass for a table, but never has a column
-/// of references.
+/// Whether a file holds texts and no records.
 fn is_plain_text(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    if !path.is_file()
-        || TABLE_EXTENSIONS
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
-    {
-        return false;
-    }
-    let data = std::fs::read(path)
-        .ok()
-        .and_then(|bytes| record::read("", bytes, &ReadOptions::default()).ok());
-    data.is_none_or(|data| {
-        matches!(data.format, Format::Csv | Format::Tsv) && data.reference_count() == 0
-    })
+    let is_table = TABLE_EXTENSIONS
+        .iter()
+        .any(|known| extension.eq_ignore_ascii_case(known));
+    path.is_file() && !is_table && read_text(path).is_ok_and(|text| metrics::is_plain_text(&text))
 }
 
 /// Records that have references and no facts.
@@ -158,11 +148,12 @@ fn references_alone(paths: &[PathBuf], first_output: Option<&PathBuf>) -> Result
         records.collect(),
         Format::Csv,
     );
-    if let [path] = paths {
-        let (references, records) = (data.reference_count(), data.records.len());
+    let (references, records) = (data.reference_count(), data.records.len());
+    ensure!(records > 0, "{} holds no references", data.name);
+    if paths.len() == 1 && references > records {
         eprintln!(
-            "note: {}: read as plain text, {references} references for {records} records",
-            path.display()
+            "note: {}: read as {references} references for {records} records, in groups",
+            data.name
         );
     }
     Ok(data)
@@ -195,8 +186,10 @@ impl Source {
             .filter(|_| !argument.exists())
             .and_then(|text| text.split_once('='));
         let (label, paths) = match named {
-            Some((name, paths)) => (name.into(), paths.split(',').map(Path::new).collect()),
-            None => (argument.to_owned(), vec![argument]),
+            Some((name, paths)) if !paths.is_empty() => {
+                (name.into(), paths.split(',').map(Path::new).collect())
+            }
+            _ => (argument.to_owned(), vec![argument]),
         };
         let files = paths
             .into_iter()
@@ -223,10 +216,12 @@ pub fn short_name<'a>(path: &Path, all: impl Iterator<Item = &'a Path>) -> Strin
         .filter(|other| other.file_stem() == path.file_stem())
         .count()
         > 1;
-    let name = path
-        .file_stem()
-        .filter(|_| !is_shared)
-        .unwrap_or(path.as_os_str());
+    let short = if path.is_dir() {
+        path.file_name()
+    } else {
+        path.file_stem()
+    };
+    let name = short.filter(|_| !is_shared).unwrap_or(path.as_os_str());
     name.display().to_string()
 }
 
