@@ -99,6 +99,7 @@ impl<'a> Evidence<'a> {
                 );
             evidence.sayings[index].is_negated ^= is_negated;
         }
+        evidence.spread_denials();
         evidence.index_by_value();
         evidence
     }
@@ -141,6 +142,19 @@ impl<'a> Evidence<'a> {
                     self.saying(Topic::Value(value), place..place + 1, true),
                     [place],
                 );
+            }
+        }
+    }
+
+    /// Where "family" and "friendly" are each a phrase, "not family friendly" denies both.
+    fn spread_denials(&mut self) {
+        for place in (1..self.text.len()).filter(|&place| self.text[place].gap <= Gap::Space) {
+            if let (Some(last), Some(next)) = (self.owners[place - 1], self.owners[place])
+                && let (Topic::Fact(a), Topic::Fact(b)) =
+                    (self.sayings[last].topic, self.sayings[next].topic)
+                && a == b
+            {
+                self.sayings[next].is_negated |= self.sayings[last].is_negated;
             }
         }
     }

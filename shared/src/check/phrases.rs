@@ -120,6 +120,9 @@ fn yields(evidence: &Evidence, rival: usize, phrase: &Found) -> bool {
     };
     match phrase.topic {
         Topic::Fact(fact) if evidence.check.facts[fact].value == value => is_covered || is_weak,
+        Topic::Rival {
+            fact: Some(fact), ..
+        } if evidence.check.facts[fact].value == value => is_weak,
         Topic::Name => {
             is_weak && is_covered && (is_longer || mention.likeness == Likeness::Misspelt)
         }

@@ -139,3 +139,27 @@ fn learned_wordings_know_the_training_texts_paraphrases() {
         ],
     );
 }
+
+#[test]
+fn a_value_that_people_often_add_is_learned_as_assumed() {
+    let record = |n: usize| {
+        let (name, kind) = (format!("Model {}", 100 + n), ["bag", "tent", "bag"][n % 3]);
+        let facts = [
+            ("name", &*name),
+            ("colour", ["red", "blue"][n % 2]),
+            ("kind", kind),
+        ];
+        let mut record = Record::from_attributes(facts.into_iter().take(3 - n % 3 / 2));
+        record.references = vec![format!("{name} is a {} {kind}.", facts[1].1)];
+        record
+    };
+    let source = learn_wordings(&(0..60).map(record).collect::<Vec<_>>()).to_string();
+    assert_finds_with(
+        &checker(&source),
+        "name[Tor], colour[red]",
+        &[
+            ("Tor is a red bag.", ""),
+            ("Tor is a red tent.", "added kind"),
+        ],
+    );
+}

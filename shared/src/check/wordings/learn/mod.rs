@@ -2,6 +2,7 @@
 
 mod observe;
 mod phrases;
+mod prune;
 
 use std::collections::BTreeMap;
 
@@ -11,8 +12,7 @@ use toml::Spanned;
 
 use self::observe::{Observation, observe};
 use super::file::{PropertyEntry, VERSION};
-use super::{Wordings, WordingsFile, truth};
-use crate::check::{Checker, ErrorKind};
+use super::{WordingsFile, truth};
 use crate::record::{Record, Shape};
 use crate::text::mention::Words;
 
@@ -108,7 +108,8 @@ pub fn learn_wordings(records: &[Record]) -> WordingsFile {
         file.properties.insert(property.to_owned(), entry);
     }
     file.names = names(&observations);
-    drop_unreliable_names(&mut file, &records);
+    prune::names(&mut file, &records);
+    prune::phrases(&mut file, &records);
     file
 }
 
@@ -222,40 +223,4 @@ fn names(observations: &[Observation]) -> Vec<String> {
         .filter(is_name)
         .map(|(written, ..)| written.to_owned())
         .collect()
-}
-
-/// Leaves out the names that people often write with no source, even without their capitals.
-fn drop_unreliable_names(file: &mut WordingsFile, records: &[&Record]) {
-    let names = WordingsFile {
-        names: file.names.clone(),
-        ..WordingsFile::default()
-    };
-    let checker = Checker::only(Wordings::compile(names).into_iter().collect());
-    let additions = |record: &&Record| {
-        let check = checker.prepare(record);
-        let mut added = Vec::new();
-        for text in record.references.iter().map(|text| text.to_lowercase()) {
-            let errors = check
-                .check(&text)
-                .errors
-                .into_iter()
-                .filter(|error| error.kind == ErrorKind::Added);
-            added.extend(errors.filter_map(|error| Some(text[error.range?].to_owned())));
-        }
-        added
-    };
-    let mut counts: FxHashMap<_, usize> = FxHashMap::default();
-    for added in records
-        .par_iter()
-        .flat_map_iter(additions)
-        .collect::<Vec<_>>()
-    {
-        *counts.entry(added).or_default() += 1;
-    }
-    file.names.retain(|name| {
-        name.contains(' ')
-            || counts
-                .get(&name.to_lowercase())
-                .is_none_or(|&count| count < LEAST_RECORDS)
-    });
 }
