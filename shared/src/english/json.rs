@@ -265,11 +265,9 @@ impl Fields {
             Some(("verb", verb)) if verb.trim().is_empty() => {
                 Err("`verb` is empty; give one, such as \"be\"".into())
             }
-            Some(("verb", _)) if self.fact.is_some() => {
-                Err("put `fact` on one of the clause's phrases".into())
-            }
             Some(("verb", verb)) => Ok(Clause {
                 verb,
+                fact: self.fact,
                 ..self.clause
             }),
             _ => Err("a clause needs a `verb`".into()),

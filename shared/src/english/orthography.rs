@@ -1,10 +1,12 @@
 //! Spaces, capitals and punctuation, and the spans of facts in the finished text.
 
+use serde::Serialize;
+
 use super::Lexicon;
 use crate::system::Span;
 
 /// A text, with the places where it says each fact.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Realised {
     pub text: String,
     pub spans: Vec<Span>,

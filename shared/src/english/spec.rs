@@ -125,6 +125,8 @@ pub struct Clause {
     pub complementiser: Option<Text>,
     /// The verb agrees with the subject, but the clause before has already said it.
     pub subject_elided: bool,
+    /// The index of the fact that the words after the subject say.
+    pub fact: Option<usize>,
 }
 
 impl Clause {

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// The lines of a data file, without blank ones and comments.
 fn rows(source: &'static str) -> impl Iterator<Item = &'static str> {
     let lines = source.lines().map(str::trim);
-    lines.filter(|line| !line.is_empty() && !line.starts_with("# "))
+    lines.filter(|line| !line.is_empty() && !line.starts_with("# ") && *line != "#")
 }
 
 /// A data file of word lists, each under a `[heading]`.

@@ -1,1 +1,42 @@
-//! Says any facts in plain English, from the shape of their property names.
+//! Says any facts in plain English, with no training and no templates.
+//!
+//! A property's name gives frames, ways to say it (`property`); the value's shape picks one
+//! (`message`); messages are packed into sentences (`planner`), which the realiser writes
+//! (`narrator`).
+//!
+//! ```
+//! use utter_shared::{record::Record, rules};
+//!
+//! let record = Record::from_attributes([("name", "Kite"), ("weight_kg", "1.2"), ("has_strap", "no")]);
+//! assert_eq!(rules::describe(&record, 0).text, "Kite weighs 1.2 kg and has no strap.");
+//! ```
+
+mod act;
+mod item;
+mod message;
+mod narrator;
+mod planner;
+mod property;
+mod subject;
+#[cfg(test)]
+mod tests;
+mod value;
+mod vocabulary;
+
+pub use subject::{gender_given_by, tells_of_death};
+pub use value::{common_noun, needs_the, without_disambiguation, word_value};
+
+use crate::record::Record;
+use crate::system::Description;
+
+/// A text that says every fact of a record.
+pub fn describe(record: &Record, seed: u64) -> Description {
+    narrator::narrate(record, None, seed)
+}
+
+/// A text that says only `facts`, to follow one that has already introduced their first subject.
+///
+/// The record's other facts still tell what the subject is, its gender and whether it has died.
+pub fn describe_rest(record: &Record, facts: &[usize], seed: u64) -> Description {
+    narrator::narrate(record, Some(facts), seed)
+}

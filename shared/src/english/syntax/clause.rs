@@ -118,6 +118,7 @@ pub fn write_clause(writer: &mut Writer, clause: &Clause, setting: Setting) {
             Form::Imperative => {}
         }
     }
+    let span = clause.fact.map(|fact| writer.open_span(fact));
     write_verbs(writer, clause, verbs, is_inverted, base == "be");
 
     let present = |role, phrase| {
@@ -146,6 +147,9 @@ pub fn write_clause(writer: &mut Writer, clause: &Clause, setting: Setting) {
         phrase::write_spaced(writer, recipient, Case::Object);
     }
     write_complements(writer, clause, asked == Some(Role::Subject));
+    if let Some(span) = span {
+        writer.close_span(span);
+    }
 }
 
 /// Writes the verbs that a question has not moved, with `not` and the adverb in their places.

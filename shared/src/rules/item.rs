@@ -1,0 +1,193 @@
+//! One value in the words that a frame asks for, with its qualifiers.
+
+use std::borrow::Cow;
+
+use super::property::{Frame, Guard, Property, Role, Slot, Unit};
+use super::subject::Known;
+use super::value::{Form, Value, common_noun, lowered_if_common, needs_the};
+use super::vocabulary::{Class, WORDS, first_word, is, last_word};
+use crate::english::{Phrase, is_plural, is_uncountable};
+use crate::record::{Qualifier, Shape};
+
+/// What an item tells of an event, in the order in which they are said.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    Agent,
+    Time,
+    Place,
+}
+
+pub struct Item {
+    pub fact: usize,
+    /// `the` or `a`.
+    pub article: Option<&'static str>,
+    pub words: String,
+    /// What the qualifiers say, from the space before it.
+    pub details: String,
+    pub preposition: &'static str,
+    pub part: Part,
+    pub is_country: bool,
+    /// Its property's place among the parts of an address.
+    pub order: usize,
+    pub link: Option<usize>,
+}
+
+impl Item {
+    pub fn new(known: &Known, frame: &Frame, unit: &Unit, shape: Shape, is_in_list: bool) -> Self {
+        let value = &known.value;
+        let text = &*value.text;
+        let words: Cow<str> = match (&frame.slot, value.form) {
+            (Slot::Count(noun), Form::Numeral) => unit.around(text, noun).into(),
+            (_, Form::Numeral) => unit.around(text, "").into(),
+            (_, Form::Quantity) if unit.measures() && lacks_unit(text) => {
+                let (hedge, number) =
+                    text.split_at(text.find(|c: char| c.is_ascii_digit()).unwrap_or(0));
+                [hedge, &unit.around(number, "")].concat().into()
+            }
+            _ if frame.role == Role::Verbatim => text.into(),
+            (Slot::Quoted, _) | (_, Form::Sentence) if !text.starts_with(['"', '“']) => {
+                format!("\"{text}\"").into()
+            }
+            (Slot::Common | Slot::Indefinite, _) => lowered_if_common(text),
+            (Slot::Lower, _) => common_noun(text),
+            (Slot::Without(word), _) => text
+                .rsplit_once(' ')
+                .filter(|(_, last)| last.eq_ignore_ascii_case(word))
+                .map_or(text, |(rest, _)| rest)
+                .into(),
+            _ => text.into(),
+        };
+        let mut words = words.into_owned();
+        if !matches!(value.form, Form::Numeral) && !words.ends_with(unit.tail()) {
+            words.push_str(unit.tail());
+        }
+        let article = match frame.slot {
+            _ if value.form != Form::Text
+                || frame.article
+                || frame.before.ends_with("the ")
+                || frame.role == Role::Modifier =>
+            {
+                None
+            }
+            Slot::Indefinite
+                if !is_plural(&words) && !is_uncountable(&words) && !has_determiner(&words) =>
+            {
+                Some("a")
+            }
+            Slot::Name | Slot::Agent | Slot::Setting | Slot::Place if needs_the(&words) => {
+                Some("the")
+            }
+            Slot::Setting | Slot::Place
+                if words.starts_with(char::is_lowercase)
+                    && is(last_word(&words), Class::Place)
+                    && !has_determiner(&words) =>
+            {
+                Some("the")
+            }
+            _ => None,
+        };
+        Self {
+            fact: known.index,
+            article,
+            words,
+            details: details(&known.fact.qualifiers, shape, is_in_list),
+            preposition: match frame.slot {
+                Slot::Agent => "by",
+                Slot::Setting | Slot::Place if !frame.before.ends_with("from ") => {
+                    value.preposition()
+                }
+                _ => "",
+            },
+            part: match value.form {
+                _ if frame.slot == Slot::Agent => Part::Agent,
+                Form::Moment(_) | Form::Numeral => Part::Time,
+                _ => Part::Place,
+            },
+            order: known.property.entry.order,
+            is_country: value.classes.has(Class::Country),
+            link: known.link,
+        }
+    }
+
+    /// Adds to `parts`, which are written with only their own spaces between them.
+    pub fn write_to(self, parts: &mut Vec<Phrase>) {
+        parts.extend(
+            self.article
+                .map(|article| Phrase::from(if article == "the" { "the " } else { article })),
+        );
+        parts.push(Phrase::value(self.words + &self.details).saying(self.fact));
+    }
+
+    pub fn into_phrase(self) -> Phrase {
+        let mut parts = Vec::with_capacity(2);
+        self.write_to(&mut parts);
+        Phrase::Joined(parts)
+    }
+}
+
+pub fn has_determiner(words: &str) -> bool {
+    words.contains(' ')
+        && ["a", "an", "the"]
+            .iter()
+            .any(|article| first_word(words).eq_ignore_ascii_case(article))
+}
+
+/// Whether a quantity has only a hedge before its figures: `about 5`, `>10`.
+fn lacks_unit(quantity: &str) -> bool {
+    quantity.ends_with(|c: char| c.is_ascii_digit())
+        && quantity.chars().all(|c| c.is_ascii() && c != '$')
+}
+
+/// ` from 2001 until 2004 (12 goals)`. In a list the time is in the brackets too, so that it is plain whose it is.
+fn details(qualifiers: &[Qualifier], shape: Shape, is_in_list: bool) -> String {
+    if qualifiers.is_empty() {
+        return String::new();
+    }
+    let (mut times, mut others) = (Vec::new(), Vec::new());
+    for qualifier in qualifiers {
+        let property = Property::named(&qualifier.property);
+        let value = Value::read(&qualifier.value, shape, &property);
+        let wording = WORDS
+            .rows("qualifiers")
+            .filter_map(|row| row.split_once(" = "))
+            .find(|(names, _)| names.split(", ").any(|name| name == property.words));
+        let count = property.frames.iter().find_map(|frame| match &frame.slot {
+            Slot::Count(noun) if frame.guards.contains(&Guard::Count) => Some(noun.as_str()),
+            _ => None,
+        });
+        let text = &value.text;
+        match (wording.map(|(_, wording)| wording), count, value.form) {
+            (Some("in"), ..) => times.push((0, format!("{} {text}", value.preposition()))),
+            (Some("from"), ..) => times.push((1, format!("from {text}"))),
+            (Some("until"), ..) => times.push((2, format!("until {text}"))),
+            (Some(wording), ..) if !wording.starts_with('#') => {
+                others.push(format!("{wording} {text}"))
+            }
+            (Some(wording), _, Form::Numeral) => {
+                others.push(property.unit.around(text, wording.trim_start_matches('#')))
+            }
+            (_, Some(noun), Form::Numeral) if !property.unit.measures() => {
+                others.push(property.unit.around(text, noun))
+            }
+            (.., Form::Numeral) => others.push(format!(
+                "{}: {}",
+                property.noun,
+                property.unit.around(text, "")
+            )),
+            _ => others.push(format!("{}: {text}", property.noun)),
+        }
+    }
+    times.sort_by_key(|(order, _)| *order);
+    let time = times
+        .into_iter()
+        .map(|(_, time)| time)
+        .collect::<Vec<_>>()
+        .join(" ");
+    match (time.as_str(), others.join(", ")) {
+        ("", others) => format!(" ({others})"),
+        (time, others) if others.is_empty() && is_in_list => format!(" ({time})"),
+        (time, others) if others.is_empty() => format!(" {time}"),
+        (time, others) if is_in_list => format!(" ({time}, {others})"),
+        (time, others) => format!(" {time} ({others})"),
+    }
+}

@@ -1,0 +1,552 @@
+//! Walks the subjects, refers to each by name or pronoun, and has the realiser write the sentences.
+
+use rustc_hash::FxHashMap;
+
+use super::act::{Act, Mood};
+use super::message::{Echo, messages};
+use super::planner::{Statement, plan};
+use super::property::{Role, Sense};
+use super::subject::{Kind, Known, Subject, gender, subjects};
+use super::value::{Form, needs_the};
+use super::vocabulary::surname;
+use crate::english::{
+    Case, Clause, Gender, Interrogative, NounPhrase, Phrase, Pronoun, Sentence, Tense, Writer,
+    is_plural, write_phrase, write_sentence,
+};
+use crate::record::{Record, Shape};
+use crate::system::{Description, Source, Span};
+
+/// In a long text the subject is named again after this many sentences.
+const SENTENCES_PER_NAME: usize = 8;
+
+pub fn narrate(record: &Record, only: Option<&[usize]>, _seed: u64) -> Description {
+    let subjects = subjects(record);
+    let mut is_wanted = vec![only.is_none(); record.facts.len()];
+    for &fact in only
+        .unwrap_or_default()
+        .iter()
+        .filter(|&&fact| fact < record.facts.len())
+    {
+        is_wanted[fact] = true;
+    }
+    let names_something = subjects.iter().any(|subject| !subject.name.is_empty());
+    let mut narrator = Narrator {
+        subjects: &subjects,
+        shape: record.shape,
+        act: Act::read(
+            record.act.as_deref(),
+            names_something,
+            !record.facts.is_empty(),
+        ),
+        is_wanted,
+        is_told: vec![false; subjects.len()],
+        writer: Writer::default(),
+        echoes: Vec::new(),
+        name_parts: Vec::new(),
+    };
+    let first_wanted = only.and_then(|facts| record.facts.get(*facts.first()?));
+    let introduced = first_wanted
+        .filter(|fact| fact.subject == record.facts[0].subject)
+        .map(|_| 0);
+    // A subject is told after the one that mentions it; the second round breaks circles.
+    let roots = (0..subjects.len()).filter(|&at| !subjects[at].is_linked);
+    for root in introduced.into_iter().chain(roots).chain(0..subjects.len()) {
+        let mut waiting = vec![root];
+        while let Some(at) = waiting.pop() {
+            if !std::mem::replace(&mut narrator.is_told[at], true) {
+                narrator.tell(at, introduced == Some(at), &mut waiting);
+            }
+        }
+    }
+    if only.is_none() {
+        narrator.writer.words(narrator.act.closing);
+    }
+    narrator.finish(record)
+}
+
+struct Narrator<'a> {
+    subjects: &'a [Subject<'a>],
+    shape: Shape,
+    act: Act,
+    is_wanted: Vec<bool>,
+    is_told: Vec<bool>,
+    writer: Writer<'static>,
+    echoes: Vec<Echo>,
+    /// Given names and surnames that the subject's name says.
+    name_parts: Vec<usize>,
+}
+
+/// How the subject in hand is referred to.
+struct Reference<'a> {
+    subject: &'a Subject<'a>,
+    /// The fact that its next naming says.
+    naming: Option<usize>,
+    /// The fact that its next pronoun says.
+    gender: Option<usize>,
+    /// The sentences since it was last named; `None` if it must be named next.
+    since_named: Option<usize>,
+    /// A biography that gives no gender goes on with the surname.
+    avoids_pronoun: bool,
+}
+
+impl<'a> Narrator<'a> {
+    /// Says one subject's facts, and adds the subjects that they mention to `waiting`.
+    fn tell(&mut self, at: usize, is_introduced: bool, waiting: &mut Vec<usize>) {
+        let subject = &self.subjects[at];
+        let mut naming: Vec<_> = subject
+            .naming
+            .iter()
+            .copied()
+            .filter(|&fact| self.is_wanted[fact])
+            .collect();
+        let (mut facts, mut blanks, mut gender_fact) =
+            (Vec::with_capacity(subject.facts.len()), Vec::new(), None);
+        for known in subject
+            .facts
+            .iter()
+            .filter(|known| self.is_wanted[known.index])
+        {
+            let is_plain = known.fact.qualifiers.is_empty();
+            if known.value.form == Form::Empty
+                && !(self.act.is_question && known.property.is_question)
+            {
+                blanks.push(known);
+            } else if is_plain
+                && known.property.means(Sense::NamePart)
+                && is_part_of_name(&known.value.text, &subject.name)
+            {
+                naming.push(known.index);
+                self.name_parts.push(known.index);
+            } else if is_plain
+                && gender_fact.is_none()
+                && gender(&known.property, known.value.classes) == Some(subject.gender)
+            {
+                gender_fact = Some(known);
+            } else {
+                facts.push(known);
+            }
+        }
+        self.echoes.extend(naming.iter().skip(1).map(|&fact| Echo {
+            fact,
+            said_by: naming[0],
+        }));
+        let mut reference = Reference {
+            subject,
+            naming: naming.first().copied(),
+            gender: gender_fact.map(|known| known.index),
+            since_named: (is_introduced && naming.is_empty()).then_some(1),
+            avoids_pronoun: subject.gender == Gender::Common
+                && (self.shape == Shape::Triples
+                    || subject.is_biography && surname(&subject.name).is_some()),
+        };
+        let sentences = self.plan(subject, &facts, !is_introduced);
+        let first_link = waiting.len();
+        waiting.extend(
+            sentences
+                .iter()
+                .flatten()
+                .flat_map(|statement| statement.link)
+                .chain(facts.iter().filter_map(|known| known.link)),
+        );
+        waiting[first_link..].reverse();
+        self.write(sentences, &mut reference);
+        // No pronoun has shown the gender.
+        if let Some(known) = gender_fact.filter(|_| reference.gender.take().is_some()) {
+            let word = if subject.gender == Gender::Feminine {
+                "female"
+            } else {
+                "male"
+            };
+            self.write_copula(
+                reference.phrase(),
+                Phrase::from(word).saying(known.index),
+                subject,
+            );
+        }
+        for known in blanks {
+            self.write_blank(known, &mut reference);
+        }
+        if reference.naming.is_some() {
+            let name = reference.name();
+            match subject.noun.clone().filter(|_| !subject.is_numbered) {
+                Some(noun) => {
+                    self.write_copula(name, Phrase::Words(vec!["a".into(), noun.into()]), subject)
+                }
+                None => self.write_copula("this".into(), name, subject),
+            }
+        }
+    }
+
+    fn plan(
+        &mut self,
+        subject: &'a Subject,
+        facts: &[&'a Known],
+        introduces: bool,
+    ) -> Vec<Vec<Statement<'a>>> {
+        let noun = subject
+            .noun
+            .as_deref()
+            .filter(|_| introduces && !subject.is_numbered);
+        let messages = messages(subject, facts, noun.is_some(), self.shape, &mut self.echoes);
+        let sentences = plan(
+            messages,
+            noun,
+            if self.act.is_choice { "or" } else { "and" },
+        );
+        match self.act.mood {
+            Mood::Asked | Mood::Offered => sentences
+                .into_iter()
+                .flatten()
+                .map(|statement| vec![statement])
+                .collect(),
+            Mood::Stated | Mood::Wanted => sentences,
+        }
+    }
+
+    fn write(&mut self, sentences: Vec<Vec<Statement<'a>>>, reference: &mut Reference) {
+        for statements in sentences {
+            let link = statements.last().and_then(|last| last.link);
+            let is_verbatim = statements[0].role == Role::Verbatim;
+            if is_verbatim && reference.naming.is_none() {
+                self.writer.space();
+                statements
+                    .iter()
+                    .flat_map(|statement| &statement.complements)
+                    .for_each(|text| write_phrase(&mut self.writer, text, Case::Object));
+                self.writer.end_sentence('.');
+                continue;
+            }
+            let mut sentence = self.sentence(statements, reference);
+            if let (Some(link), Some(last)) = (link, sentence.clauses.last_mut())
+                && let Some(relative) = self.relative_clause(link)
+            {
+                last.complements.extend([",".into(), relative.into()]);
+                // A pronoun could now point at the other subject.
+                reference.since_named = None;
+            }
+            write_sentence(&mut self.writer, &sentence);
+            reference.since_named = reference.since_named.map(|sentences| sentences + 1);
+        }
+    }
+
+    fn sentence(&self, statements: Vec<Statement>, reference: &mut Reference) -> Sentence {
+        let contrasts = matches!(&statements[..], [one, other] if one.polarity == Some(true) && other.polarity == Some(false));
+        let comma = statements[0].role != Role::Attribute
+            && statements
+                .iter()
+                .any(|statement| statement.role == Role::Attribute);
+        let is_relative = statements[0].takes_relative
+            && statements
+                .get(1)
+                .is_some_and(|next| next.role == Role::Predicate);
+        let mut clauses: Vec<Clause> = Vec::with_capacity(statements.len());
+        for mut statement in statements {
+            let (subject, subject_elided) = match (statement.noun.take(), clauses.last()) {
+                (Some((noun, is_plural)), _) => (reference.owning(noun, is_plural), false),
+                (None, Some(before)) => (
+                    before
+                        .subject
+                        .as_ref()
+                        .map(agreeing_like)
+                        .unwrap_or_default(),
+                    true,
+                ),
+                (None, None)
+                    if statement.role == Role::Class
+                        && reference.subject.name.is_empty()
+                        && reference.since_named.is_none()
+                        && self.act.mood == Mood::Stated =>
+                {
+                    reference.since_named = Some(0);
+                    ("this".into(), false)
+                }
+                (None, None) => (reference.phrase(), false),
+            };
+            clauses.push(Clause {
+                subject: Some(subject),
+                subject_elided,
+                ..self.clause(statement, reference.subject)
+            });
+        }
+        if is_relative {
+            let pronoun = if reference.subject.is_person() {
+                "who"
+            } else {
+                "that"
+            };
+            for (clause, link) in clauses.split_off(1).into_iter().zip([pronoun, "and"]) {
+                clauses[0].complements.push(
+                    Clause {
+                        complementiser: Some(link.into()),
+                        subject: None,
+                        ..clause
+                    }
+                    .into(),
+                );
+            }
+        }
+        Sentence {
+            clauses,
+            conjunction: contrasts.then_some("but".into()),
+            comma,
+            aggregate: false,
+        }
+    }
+
+    /// A statement as a clause that still lacks its subject.
+    fn clause(&self, mut statement: Statement, subject: &Subject) -> Clause {
+        let frame = statement.frame;
+        let is_own_verb = statement.role == Role::Predicate;
+        let is_wish = matches!(self.act.mood, Mood::Offered | Mood::Wanted);
+        let modal = frame.modal.clone().filter(|_| is_own_verb);
+        if statement.role == Role::Verbatim {
+            statement.complements = vec![Phrase::Joined(
+                ["described thus: ".into()]
+                    .into_iter()
+                    .chain(statement.complements)
+                    .collect(),
+            )];
+        }
+        let is_past = is_own_verb && frame.tense == Tense::Past
+            || subject.is_dead && !frame.timeless && modal.is_none();
+        Clause {
+            tense: if is_past { Tense::Past } else { Tense::Present },
+            modal: modal.map(Into::into).or(is_wish.then_some("should".into())),
+            perfect: is_own_verb && frame.perfect && !is_past,
+            negated: statement.negated,
+            adverb: statement.also.then_some("also".into()),
+            interrogative: matches!(self.act.mood, Mood::Asked | Mood::Offered)
+                .then_some(Interrogative::YesNo),
+            complements: if statement.complements.len() > 1 {
+                vec![Phrase::list(statement.complements)]
+            } else {
+                statement.complements
+            },
+            fact: statement.fact,
+            ..Clause::new(statement.verb.to_owned())
+        }
+    }
+
+    /// `which is in Italy`, for a subject of which there is only one thing to say.
+    fn relative_clause(&mut self, at: usize) -> Option<Clause> {
+        let subject = &self.subjects[at];
+        let [known] = &subject.facts[..] else {
+            return None;
+        };
+        let is_sayable = self.is_wanted[known.index]
+            && !matches!(known.value.form, Form::Empty | Form::Sentence)
+            && subject.naming.is_empty();
+        if self.is_told[at] || !is_sayable || self.act.mood != Mood::Stated {
+            return None;
+        }
+        self.is_told[at] = true;
+        let mut statement = self.plan(subject, &[known], false).pop()?.pop()?;
+        let noun = statement.noun.take();
+        let pronoun = if noun.is_some() {
+            "whose"
+        } else if subject.is_person() {
+            "who"
+        } else {
+            "which"
+        };
+        Some(Clause {
+            complementiser: Some(pronoun.into()),
+            subject: noun.map(|(noun, plural)| {
+                NounPhrase {
+                    plural,
+                    ..NounPhrase::new(Phrase::value(noun))
+                }
+                .into()
+            }),
+            ..self.clause(statement, subject)
+        })
+    }
+
+    /// A property without a value is what a question asks for, and otherwise is not known.
+    fn write_blank(&mut self, known: &Known, reference: &mut Reference) {
+        let noun = known.property.noun.clone();
+        let clause = if self.act.is_question && reference.subject.name.is_empty() {
+            let asked = Phrase::Words(vec!["what".into(), Phrase::value(noun).saying(known.index)]);
+            Clause {
+                front_modifiers: vec![asked],
+                subject: Some("you".into()),
+                modal: Some("would".into()),
+                interrogative: Some(Interrogative::YesNo),
+                ..Clause::new("like")
+            }
+        } else {
+            let plural = is_plural(&noun);
+            let subject = Some(reference.owning(noun, plural).saying(known.index));
+            if self.act.is_question {
+                Clause {
+                    subject,
+                    interrogative: Some(Interrogative::WhatObject),
+                    ..Clause::new("be")
+                }
+            } else {
+                Clause {
+                    subject,
+                    negated: true,
+                    object: Some("given".into()),
+                    ..Clause::new("be")
+                }
+            }
+        };
+        write_sentence(&mut self.writer, &clause.into());
+    }
+
+    fn write_copula(&mut self, subject: Phrase, object: Phrase, about: &Subject) {
+        let clause = Clause {
+            subject: Some(subject),
+            object: Some(object),
+            tense: if about.is_dead {
+                Tense::Past
+            } else {
+                Tense::Present
+            },
+            interrogative: (self.act.mood == Mood::Asked).then_some(Interrogative::YesNo),
+            ..Clause::new("be")
+        };
+        write_sentence(&mut self.writer, &clause.into());
+    }
+
+    fn finish(self, record: &Record) -> Description {
+        let crate::english::Realised { text, mut spans } = self.writer.finish();
+        if !self.echoes.is_empty() {
+            let mut ranges: FxHashMap<_, _> = spans
+                .iter()
+                .map(|span| (span.fact, span.range.clone()))
+                .collect();
+            // An echo may echo another, which is then further on in the list.
+            for Echo { fact, said_by } in self.echoes.into_iter().rev() {
+                if let Some(range) = ranges.get(&said_by).cloned() {
+                    ranges.insert(fact, range.clone());
+                    spans.push(Span { fact, range });
+                }
+            }
+            for span in spans
+                .iter_mut()
+                .filter(|span| self.name_parts.binary_search(&span.fact).is_ok())
+            {
+                let part = record.facts[span.fact].value.trim();
+                if let Some(at) = text[span.range.clone()].find(part) {
+                    span.range = span.range.start + at..span.range.start + at + part.len();
+                }
+            }
+        }
+        spans.sort_by_key(|span| (span.range.start, span.fact));
+        Description {
+            text,
+            source: Source::Rules,
+            spans,
+            left_out: Vec::new(),
+        }
+    }
+}
+
+fn is_part_of_name(part: &str, name: &str) -> bool {
+    name.match_indices(part).any(|(at, _)| {
+        !name[..at].ends_with(char::is_alphabetic)
+            && !name[at + part.len()..].starts_with(char::is_alphabetic)
+    })
+}
+
+/// A cheap stand-in for an elided subject, which only has to agree as it does.
+fn agreeing_like(subject: &Phrase) -> Phrase {
+    Phrase::Pronoun(if *subject == Phrase::Pronoun(Pronoun::They) {
+        Pronoun::They
+    } else {
+        Pronoun::It
+    })
+}
+
+impl Reference<'_> {
+    fn wants_name(&self) -> bool {
+        match self.since_named {
+            None => {
+                !self.subject.name.is_empty()
+                    || self.subject.is_person() && self.subject.gender == Gender::Common
+            }
+            Some(_) if self.subject.name.is_empty() => false,
+            Some(sentences) => {
+                sentences >= SENTENCES_PER_NAME || self.avoids_pronoun && sentences > 0
+            }
+        }
+    }
+
+    fn name(&mut self) -> Phrase {
+        let is_known = self.since_named.replace(0).is_some();
+        let Subject {
+            name,
+            noun,
+            is_numbered,
+            kind,
+            ..
+        } = self.subject;
+        if is_known
+            && self.avoids_pronoun
+            && let Some(surname) = surname(name)
+        {
+            return Phrase::value(surname.to_owned());
+        }
+        if name.is_empty() {
+            return "this person".into();
+        }
+        let value = Phrase::value(name.to_string());
+        let value = match self.naming.take() {
+            Some(fact) => value.saying(fact),
+            None => value,
+        };
+        match noun {
+            Some(noun) if *is_numbered => Phrase::Words(vec![noun.clone().into(), value]),
+            _ if !matches!(
+                kind,
+                Some(Kind::Person | Kind::Work | Kind::Product | Kind::Food)
+            ) && needs_the(name) =>
+            {
+                Phrase::Words(vec!["the".into(), value])
+            }
+            _ => value,
+        }
+    }
+
+    fn pronoun(&mut self) -> Phrase {
+        self.since_named.get_or_insert(0);
+        let pronoun = Phrase::Pronoun(Pronoun::of(self.subject.gender, false));
+        match self.gender.take() {
+            Some(fact) => pronoun.saying(fact),
+            None => pronoun,
+        }
+    }
+
+    fn phrase(&mut self) -> Phrase {
+        if self.wants_name() {
+            self.name()
+        } else {
+            self.pronoun()
+        }
+    }
+
+    /// `its capital`, `the capital of Italy`, `Ann's employer`.
+    fn owning(&mut self, noun: String, plural: bool) -> Phrase {
+        let prefers_of = self.wants_name() && !self.subject.is_person() && !noun.contains(" of ");
+        let owned = NounPhrase {
+            plural,
+            ..NounPhrase::new(Phrase::value(noun))
+        };
+        if prefers_of {
+            NounPhrase {
+                determiner: Some("the".into()),
+                post_modifiers: vec![self.name().after("of")],
+                ..owned
+            }
+            .into()
+        } else {
+            NounPhrase {
+                possessor: Some(self.phrase()),
+                ..owned
+            }
+            .into()
+        }
+    }
+}
