@@ -7,6 +7,8 @@
 pub mod check;
 pub mod english;
 pub mod metrics;
+#[cfg(feature = "neural")]
+pub mod neural;
 pub mod record;
 pub mod rules;
 pub mod system;

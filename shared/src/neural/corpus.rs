@@ -1,0 +1,185 @@
+//! Training pairs as symbol ids, and their batches.
+
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_pcg::Pcg64;
+use rayon::prelude::*;
+
+use super::model::Model;
+use super::network::Example;
+use super::preprocess::{Scheme, Symbols};
+use super::program::{Dropout, MAX_SYMBOLS};
+use super::recipe::Recipe;
+use super::vocabulary::{END, Vocabulary};
+use crate::record::Record;
+use crate::text::Capitals;
+
+/// Batches whose texts are sorted by length together, as in OpenNMT.
+const POOL: usize = 100;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum CorpusError {
+    #[error("no record has both facts and a reference text to learn from")]
+    Empty,
+    #[error("{place} has {length} symbols in its {part}, and the limit is {MAX_SYMBOLS}")]
+    TooLong {
+        place: String,
+        part: &'static str,
+        length: usize,
+    },
+    #[error("{0}")]
+    TooLarge(String),
+}
+
+pub struct Corpus {
+    sources: Vec<Vec<u32>>,
+    /// Each text, after the index of its source.
+    pairs: Vec<(usize, Vec<u32>)>,
+}
+
+type Symbolised = Vec<(Symbols, Vec<Symbols>)>;
+
+fn symbolise(scheme: &Scheme, records: &[Record]) -> Result<Symbolised, CorpusError> {
+    let usable = |record: &Record| !record.facts.is_empty() && !record.references.is_empty();
+    let symbolise = |(index, record): (usize, &Record)| {
+        let too_long = |part, length| CorpusError::TooLong {
+            place: (record.row).map_or(format!("record {}", index + 1), |r| format!("row {r}")),
+            part,
+            length,
+        };
+        if record.facts.len() > MAX_SYMBOLS {
+            return Err(too_long("input", record.facts.len()));
+        }
+        let input = scheme.input(record);
+        let (source, targets) = (input.source(), input.targets(&record.references));
+        let texts = targets.iter().map(|target| ("text", target));
+        for (part, symbols) in texts.chain([("input", &source)]) {
+            if symbols.iter().nth(MAX_SYMBOLS).is_some() {
+                return Err(too_long(part, symbols.iter().count()));
+            }
+        }
+        Ok((source, targets))
+    };
+    let results: Vec<_> = (records.par_iter().enumerate())
+        .filter(|(_, record)| usable(record))
+        .map(symbolise)
+        .collect();
+    if results.is_empty() {
+        return Err(CorpusError::Empty);
+    }
+    results.into_iter().collect()
+}
+
+impl Corpus {
+    /// The training corpus, and the model that its symbols make.
+    pub fn learn(
+        recipe: Recipe,
+        seed: u64,
+        records: &[Record],
+    ) -> Result<(Model, Self), CorpusError> {
+        let scheme = Scheme::learn(recipe.unit, recipe.copied.clone(), records);
+        let references = records.iter().flat_map(|record| &record.references);
+        let (symbolised, capitals) = rayon::join(
+            || symbolise(&scheme, records),
+            || Capitals::learn(references.map(String::as_str)),
+        );
+        let symbolised = symbolised?;
+        let sources = || symbolised.iter().map(|(source, _)| source);
+        let targets = || symbolised.iter().flat_map(|(_, targets)| targets);
+        let length = |symbols: &Symbols| symbols.iter().count();
+        let model = Model {
+            recipe,
+            seed,
+            shape: records[0].shape,
+            scheme,
+            source_vocabulary: Vocabulary::learn(sources().flat_map(Symbols::iter)),
+            target_vocabulary: Vocabulary::learn(targets().flat_map(Symbols::iter)),
+            capitals,
+            longest_source: sources().map(length).max().unwrap_or(0),
+            longest_target: targets().map(length).max().unwrap_or(0),
+        };
+        if model.longest_target == 0 {
+            return Err(CorpusError::Empty);
+        }
+        model.sizes().validate().map_err(CorpusError::TooLarge)?;
+        let corpus = Self::encode(&model, &symbolised);
+        Ok((model, corpus))
+    }
+
+    /// Other records, in a model's symbols.
+    pub fn new(model: &Model, records: &[Record]) -> Result<Self, CorpusError> {
+        Ok(Self::encode(model, &symbolise(&model.scheme, records)?))
+    }
+
+    fn encode(model: &Model, symbolised: &Symbolised) -> Self {
+        let pairs = (symbolised.par_iter().enumerate()).flat_map_iter(|(source, (_, targets))| {
+            targets.iter().map(move |target| {
+                let mut ids = model.target_vocabulary.ids(target);
+                ids.push(END);
+                (source, ids)
+            })
+        });
+        Self {
+            sources: (symbolised
+                .iter()
+                .map(|(s, _)| model.source_vocabulary.ids(s)))
+            .collect(),
+            pairs: pairs.collect(),
+        }
+    }
+
+    pub fn pair_count(&self) -> usize {
+        self.pairs.len()
+    }
+
+    /// The symbols to predict, each text's end included.
+    pub fn target_count(&self) -> usize {
+        self.pairs.iter().map(|(_, target)| target.len()).sum()
+    }
+
+    /// Tells whether a resumed run has the same data.
+    pub fn fingerprint(&self) -> u32 {
+        let mut hasher = crc32fast::Hasher::new();
+        for (source, target) in &self.pairs {
+            hasher.update(bytemuck::cast_slice(&self.sources[*source]));
+            hasher.update(bytemuck::cast_slice(target));
+        }
+        hasher.finalize()
+    }
+
+    /// One epoch's batches of pairs: drawn at random, but of like length within a batch.
+    pub(super) fn batches(&self, size: usize, seed: u64, epoch: usize) -> Vec<Vec<usize>> {
+        let mut rng = Pcg64::seed_from_u64(seed ^ (epoch as u64 + 1).rotate_right(24));
+        let mut order: Vec<_> = (0..self.pairs.len()).collect();
+        order.shuffle(&mut rng);
+        for pool in order.chunks_mut(POOL * size) {
+            pool.sort_by_key(|&pair| {
+                let (source, target) = &self.pairs[pair];
+                self.sources[*source].len().max(target.len())
+            });
+        }
+        let mut batches: Vec<_> = order.chunks(size).map(<[_]>::to_vec).collect();
+        batches.shuffle(&mut rng);
+        batches
+    }
+
+    pub(super) fn examples(&self, batch: &[usize], noise: u32) -> Vec<Example<'_>> {
+        let example = |&pair: &usize| Example {
+            source: &self.sources[self.pairs[pair].0],
+            target: &self.pairs[pair].1,
+            noise: Dropout::hash(noise, pair as u32),
+        };
+        batch.iter().map(example).collect()
+    }
+}
+
+/// Takes a tenth of the records that have references, by their facts, to measure perplexity on.
+pub fn hold_out(records: &mut Vec<Record>, seed: u64) -> Vec<Record> {
+    const MOST: usize = 1000;
+    let with_text = records.iter().filter(|r| !r.references.is_empty());
+    let mut draws: Vec<_> = with_text.map(|record| record.seed(seed)).collect();
+    draws.sort_unstable();
+    draws.dedup();
+    let held = &draws[..draws.len().div_ceil(10).min(MOST).min(draws.len() / 2)];
+    (records.extract_if(.., |record| held.binary_search(&record.seed(seed)).is_ok())).collect()
+}

@@ -1,0 +1,40 @@
+//! A trial of an adapter, since some drivers compute wrong values without any error.
+
+use super::{Gpu, GpuRunner};
+use crate::neural::cpu::{CpuRunner, Weights};
+use crate::neural::device::DeviceError;
+use crate::neural::layout::{Layout, Sizes};
+use crate::neural::search::{Search, beam_search};
+
+/// Runs a short search with a small model, which must come out as it does on the CPU.
+pub async fn probe(gpu: &Gpu) -> Result<(), DeviceError> {
+    let layout = Layout::new(Sizes {
+        source_symbols: 7,
+        target_symbols: 9,
+        embedding: 6,
+        hidden: 10,
+        layers: 1,
+        bidirectional: false,
+    });
+    let weights = layout.random_weights(1.0, 1);
+    let sources: &[&[u32]] = &[&[2, 3, 6], &[5, 4]];
+    let search = Search {
+        beam: 2,
+        max_length: 3,
+        attention: false,
+    };
+    let mut runner = GpuRunner::new(gpu, weights.clone())?;
+    let found = beam_search(&mut runner, &layout, sources, search)
+        .await?
+        .concat();
+    let weights = Weights::for_decoding(&layout, weights);
+    let expected = beam_search(&mut CpuRunner::new(&weights), &layout, sources, search).await?;
+    let expected = expected.concat();
+    let agrees = found.len() == expected.len()
+        && (found.iter().zip(&expected))
+            .all(|(a, b)| a.symbols == b.symbols && (a.score - b.score).abs() < 1e-3);
+    if !agrees {
+        return Err(DeviceError(format!("{} computes wrong values", gpu.name())));
+    }
+    Ok(())
+}

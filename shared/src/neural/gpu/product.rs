@@ -1,0 +1,483 @@
+//! The matrix product's kernel, with the LSTM gates and the attentional output fused in.
+#![allow(unsafe_code)]
+
+use cubecl::prelude::*;
+
+use super::fields::*;
+
+pub const THREADS: usize = 256;
+
+/// Four lines of a factor at one depth, or four columns of the result.
+type Quad = Vector<f32, Const<4>>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Kind {
+    Store,
+    StoreTransposed,
+    Cell,
+    CellBackward,
+    Squash,
+    SquashBackward,
+    /// `COUNT` is the depth.
+    OuterStore,
+    OuterGradient,
+}
+
+impl Kind {
+    fn is_outer(self) -> bool {
+        matches!(self, Self::OuterStore | Self::OuterGradient)
+    }
+
+    fn is_transposed(self) -> bool {
+        matches!(
+            self,
+            Self::StoreTransposed | Self::CellBackward | Self::SquashBackward
+        )
+    }
+}
+
+/// The square of the result that one workgroup makes.
+///
+/// Each thread sums 4 × 4 values. Where the square is small, the spare threads share out the depth,
+/// so that the few rows of one time step still occupy a large card.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Tile {
+    pub side: usize,
+    /// Quads of each factor that a thread fetches at a time.
+    pub loads: usize,
+}
+
+impl Tile {
+    fn quads(self) -> usize {
+        self.side / 4
+    }
+
+    fn chunk(self) -> usize {
+        self.loads * THREADS / self.quads()
+    }
+
+    /// One more than the chunk, to spread a column over the banks of shared memory.
+    fn pitch(self) -> usize {
+        self.chunk() + 1
+    }
+
+    fn shared_len(self) -> usize {
+        (2 * self.quads() * self.pitch()).max(4 * THREADS)
+    }
+}
+
+/// A factor as one workgroup reads it. Quad `q` has the lines `first + q + j × jump`.
+#[derive(CubeType, Clone, Copy)]
+#[expand(derive(Clone, Copy))]
+struct Factor {
+    offset: usize,
+    line_step: usize,
+    depth_step: usize,
+    first: usize,
+    jump: usize,
+    lines: usize,
+    list: usize,
+}
+
+/// Which quad, at which depth in the chunk, a thread fetches: neighbours read adjacent memory.
+#[cube]
+fn assignment(
+    #[comptime] load: usize,
+    #[comptime] tile: Tile,
+    #[comptime] along_depth: bool,
+) -> (usize, usize) {
+    let index = UNIT_POS as usize + comptime!(load * THREADS);
+    if along_depth {
+        (
+            index / comptime!(tile.chunk()),
+            index % comptime!(tile.chunk()),
+        )
+    } else {
+        (
+            index % comptime!(tile.quads()),
+            index / comptime!(tile.quads()),
+        )
+    }
+}
+
+#[cube]
+fn fetch(
+    source: &[f32],
+    indices: &[u32],
+    factor: Factor,
+    quad: usize,
+    k: usize,
+    depth: usize,
+    #[comptime] listed: bool,
+) -> Quad {
+    let mut level = select(k < depth, k, 0usize);
+    if listed {
+        if factor.list != NONE {
+            level = indices[factor.list + level] as usize;
+        }
+    }
+    let mut values = Quad::new(0.0f32);
+    #[unroll]
+    for j in 0..4usize {
+        let line = factor.first + quad + j * factor.jump;
+        let inside = k < depth && line < factor.lines;
+        let at = factor.offset + line * factor.line_step + level * factor.depth_step;
+        values.insert(
+            j,
+            select(inside, source[select(inside, at, 0usize)], 0.0f32),
+        );
+    }
+    values
+}
+
+/// Adds one term to a thread's sums, fetching each chunk while the one before is multiplied.
+#[cube]
+#[allow(clippy::too_many_arguments)]
+fn add_term(
+    sums: &mut Array<Quad>,
+    shared: &mut Shared<[Quad]>,
+    left_source: &[f32],
+    right_source: &[f32],
+    indices: &[u32],
+    left: Factor,
+    right: Factor,
+    depth: usize,
+    #[comptime] kind: Kind,
+    #[comptime] tile: Tile,
+) {
+    let quads = comptime!(tile.quads());
+    let chunk = comptime!(tile.chunk());
+    let pitch = comptime!(tile.pitch());
+    let slices = comptime!(THREADS / (quads * quads));
+    let outer = comptime!(kind.is_outer());
+    let unit = UNIT_POS as usize;
+    let slice = unit / comptime!(quads * quads);
+    let own_left = unit / quads % quads * pitch + slice;
+    let own_right = (quads + unit % quads) * pitch + slice;
+    let mut lefts = Array::<Quad>::new(comptime!(tile.loads));
+    let mut rights = Array::<Quad>::new(comptime!(tile.loads));
+
+    for round in 0..(depth + chunk - 1) / chunk + 1 {
+        let start = round * chunk;
+        if start < depth {
+            #[unroll]
+            for load in 0..comptime!(tile.loads) {
+                let (quad, k) = assignment(load, tile, comptime!(!outer));
+                lefts[load] = fetch(left_source, indices, left, quad, start + k, depth, outer);
+                let (quad, k) = assignment(load, tile, comptime!(kind.is_transposed()));
+                rights[load] = fetch(right_source, indices, right, quad, start + k, depth, outer);
+            }
+        }
+        if round > 0 {
+            #[unroll]
+            for turn in 0..comptime!(chunk / slices) {
+                let a = shared[own_left + turn * slices];
+                let b = shared[own_right + turn * slices];
+                #[unroll]
+                for row in 0..4usize {
+                    sums[row] += Quad::new(a.extract(row)) * b;
+                }
+            }
+            sync_cube();
+        }
+        if start < depth {
+            #[unroll]
+            for load in 0..comptime!(tile.loads) {
+                let (quad, k) = assignment(load, tile, comptime!(!outer));
+                shared[quad * pitch + k] = lefts[load];
+                let (quad, k) = assignment(load, tile, comptime!(kind.is_transposed()));
+                shared[(quads + quad) * pitch + k] = rights[load];
+            }
+            sync_cube();
+        }
+    }
+}
+
+#[cube(launch_unchecked)]
+pub fn multiply(
+    op: &[u32],
+    indices: &[u32],
+    weights: &[f32],
+    work: &mut [f32],
+    gradients: &mut [f32],
+    #[comptime] kind: Kind,
+    #[comptime] tile: Tile,
+) {
+    let quads = comptime!(tile.quads());
+    let side = comptime!(tile.side);
+    let base = CUBE_POS_Z as usize * WORDS;
+    let out = place(op, base + OUT);
+    let first_row = CUBE_POS_Y as usize * side;
+    // A cell's quad is the four gates of one unit.
+    let mut first_col = CUBE_POS_X as usize * side;
+    let mut jump = quads.runtime();
+    let mut cols = out.cols;
+    if comptime!(kind == Kind::Cell) {
+        first_col = CUBE_POS_X as usize * quads;
+        jump = out.cols;
+        cols = 4 * out.cols;
+    }
+    let active = first_row < out.rows && first_col < out.cols;
+
+    let mut shared = Shared::<[Quad]>::new_slice(comptime!(tile.shared_len()));
+    let mut sums = Array::<Quad>::new(4usize);
+    #[unroll]
+    for row in 0..4usize {
+        sums[row] = Quad::new(0.0f32);
+    }
+    if comptime!(kind.is_outer()) {
+        let a = place(op, base + LEFT);
+        let b = place(op, base + RIGHT);
+        let left = columns(a, first_row, jump, op[base + LIST] as usize);
+        let right = columns(b, first_col, jump, op[base + SECOND_LIST] as usize);
+        let depth = select(active, op[base + COUNT] as usize, 0usize);
+        add_term(
+            &mut sums,
+            &mut shared,
+            &*work,
+            &*work,
+            indices,
+            left,
+            right,
+            depth,
+            kind,
+            tile,
+        );
+    } else {
+        for term in 0..2usize {
+            let a = place(op, base + term * TERM + LEFT);
+            let b = place(op, base + term * TERM + RIGHT);
+            let left = rows(a, first_row, quads.runtime());
+            let right = if comptime!(kind.is_transposed()) {
+                rows(b, first_col, jump)
+            } else {
+                columns(b, first_col, jump, 0usize)
+            };
+            let depth = select(active && first_row < a.rows, a.cols, 0usize);
+            add_term(
+                &mut sums,
+                &mut shared,
+                &*work,
+                weights,
+                indices,
+                left,
+                right,
+                depth,
+                kind,
+                tile,
+            );
+        }
+    }
+
+    // The slices' sums meet in shared memory, as `[slice, row, quad]`.
+    let unit = UNIT_POS as usize;
+    let square = comptime!(quads * quads);
+    #[unroll]
+    for row in 0..4usize {
+        shared[(unit / square * 4 + row) * square + unit % square] = sums[row];
+    }
+    sync_cube();
+    for index in range_stepped(unit, comptime!(4 * square), THREADS) {
+        let mut sum = shared[index];
+        #[unroll]
+        for slice in 1..comptime!(THREADS / square) {
+            sum += shared[index + slice * 4 * square];
+        }
+        let row = first_row + index / quads;
+        let col = first_col + index % quads;
+        if row < out.rows && col < out.cols {
+            #[unroll]
+            for j in 0..4usize {
+                if comptime!(!kind.is_outer()) {
+                    if col + j * jump < cols {
+                        let start = addend(op, indices, weights, &*work, base, row, col + j * jump);
+                        sum.insert(j, sum.extract(j) + start);
+                    }
+                }
+            }
+            if comptime!(kind == Kind::Cell) {
+                cell(op, work, base, row, col, sum);
+            } else {
+                #[unroll]
+                for j in 0..4usize {
+                    let col = col + j * jump;
+                    if col < cols {
+                        let value = sum.extract(j);
+                        if comptime!(kind == Kind::OuterGradient) {
+                            gradients[out.at(row, col)] += value;
+                        } else if comptime!(kind == Kind::CellBackward) {
+                            cell_backward(op, work, base, row, col, value);
+                        } else {
+                            let result = squash(op, indices, &*work, base, row, col, value, kind);
+                            work[out.at(row, col)] = result;
+                        }
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// A factor whose lines are a matrix's rows.
+#[cube]
+fn rows(matrix: Place, first: usize, jump: usize) -> Factor {
+    Factor {
+        offset: matrix.offset,
+        line_step: matrix.stride,
+        depth_step: 1usize,
+        first,
+        jump,
+        lines: matrix.rows,
+        list: 0usize,
+    }
+}
+
+/// A factor whose lines are a matrix's columns.
+#[cube]
+fn columns(matrix: Place, first: usize, jump: usize, list: usize) -> Factor {
+    Factor {
+        offset: matrix.offset,
+        line_step: 1usize,
+        depth_step: matrix.stride,
+        first,
+        jump,
+        lines: matrix.cols,
+        list,
+    }
+}
+
+/// `ADDEND` is a bias if its stride is 0, and else rows of working memory, maybe listed.
+#[cube]
+fn addend(
+    op: &[u32],
+    indices: &[u32],
+    weights: &[f32],
+    work: &[f32],
+    base: usize,
+    row: usize,
+    col: usize,
+) -> f32 {
+    let from = place(op, base + ADDEND);
+    let list = op[base + LIST] as usize;
+    let mut value = 0.0f32;
+    if list != NONE {
+        value = work[from.at(indices[list + row] as usize, col)];
+    } else if from.stride > 0 {
+        value = work[from.at(row, col)];
+    } else if from.cols > 0 {
+        value = weights[from.offset + col];
+    }
+    value
+}
+
+// Clamped, because some drivers' `tanh` and division give NaN where `exp` overflows.
+#[cube]
+fn sigmoid(x: f32) -> f32 {
+    1.0f32 / (1.0f32 + f32::exp(-f32::clamp(x, -40.0f32, 40.0f32)))
+}
+
+#[cube]
+fn tanh(x: f32) -> f32 {
+    2.0f32 * sigmoid(2.0f32 * x) - 1.0f32
+}
+
+#[cube]
+fn or_zero(work: &[f32], matrix: Place, rows: usize, row: usize, col: usize) -> f32 {
+    let mut value = 0.0f32;
+    if row < rows {
+        value = work[matrix.at(row, col)];
+    }
+    value
+}
+
+/// `OUT` is the hidden state.
+#[cube]
+fn cell(op: &[u32], work: &mut [f32], base: usize, row: usize, unit: usize, sum: Quad) {
+    let out = place(op, base + OUT);
+    let before = place(op, base + BEFORE);
+    let gates = place(op, base + GATES);
+    let input = sigmoid(sum.extract(0usize));
+    let forget = sigmoid(sum.extract(1usize));
+    let candidate = tanh(sum.extract(2usize));
+    let output = sigmoid(sum.extract(3usize));
+    let state = forget * or_zero(&*work, before, before.rows, row, unit) + input * candidate;
+    work[place(op, base + AFTER).at(row, unit)] = state;
+    work[out.at(row, unit)] = output * tanh(state);
+    if row < gates.rows {
+        let at = gates.at(row, unit);
+        work[at] = input;
+        work[at + out.cols] = forget;
+        work[at + 2 * out.cols] = candidate;
+        work[at + 3 * out.cols] = output;
+    }
+}
+
+/// `OUT` is the cell's gradient, of which `COUNT` rows are carried.
+#[cube]
+fn cell_backward(
+    op: &[u32],
+    work: &mut [f32],
+    base: usize,
+    row: usize,
+    unit: usize,
+    d_hidden: f32,
+) {
+    let d_cell = place(op, base + OUT);
+    let before = place(op, base + BEFORE);
+    let at = place(op, base + GATES).at(row, unit);
+    let width = d_cell.cols;
+    let input = work[at];
+    let forget = work[at + width];
+    let candidate = work[at + 2 * width];
+    let output = work[at + 3 * width];
+    let squashed = tanh(work[place(op, base + AFTER).at(row, unit)]);
+    let previous = or_zero(&*work, before, before.rows, row, unit);
+    let carried = or_zero(&*work, d_cell, op[base + COUNT] as usize, row, unit);
+    let d = d_hidden * output * (1.0f32 - squashed * squashed) + carried;
+    work[at] = d * candidate * input * (1.0f32 - input);
+    work[at + width] = d * previous * forget * (1.0f32 - forget);
+    work[at + 2 * width] = d * input * (1.0f32 - candidate * candidate);
+    work[at + 3 * width] = d_hidden * squashed * output * (1.0f32 - output);
+    work[d_cell.at(row, unit)] = d * forget;
+}
+
+/// The sum as it is, or through the attentional output's `tanh` and dropout, either way.
+/// `NUMBER` is the share kept, `SECOND_LIST` the dropout's keys, and `AFTER` the forward result.
+#[cube]
+#[allow(clippy::too_many_arguments)]
+fn squash(
+    op: &[u32],
+    indices: &[u32],
+    work: &[f32],
+    base: usize,
+    row: usize,
+    col: usize,
+    sum: f32,
+    #[comptime] kind: Kind,
+) -> f32 {
+    let mut value = sum;
+    if comptime!(matches!(kind, Kind::Squash | Kind::SquashBackward)) {
+        let keep = number(op, base + NUMBER);
+        if comptime!(kind == Kind::Squash) {
+            value = tanh(sum);
+        } else {
+            let squashed = work[place(op, base + AFTER).at(row, col)] * keep;
+            value = sum * (1.0f32 - squashed * squashed);
+        }
+        let threshold = op[base + THRESHOLD];
+        if threshold > 0 {
+            let key = indices[op[base + SECOND_LIST] as usize + row];
+            value = select(hash(key, col as u32) >= threshold, value / keep, 0.0f32);
+        }
+    }
+    value
+}
+
+/// `Dropout::hash`
+#[cube]
+fn hash(key: u32, position: u32) -> u32 {
+    let x = key + position * 0x9e37_79b9u32;
+    let x = (x ^ (x >> 16)) * 0x7feb_352du32;
+    let x = (x ^ (x >> 15)) * 0x846c_a68bu32;
+    x ^ (x >> 16)
+}

@@ -1,0 +1,155 @@
+//! The decoder one step at a time, for search.
+
+use super::decoder::{LayerStep, Step, logits};
+use super::embedding::SymbolTable;
+use super::encoder::{Encoded, State};
+use crate::neural::layout::Layout;
+use crate::neural::program::{Addend, Dropout, MAX_SYMBOLS, Matrix, Op, Program};
+
+/// Up to this size, the whole vocabulary is projected once and not at every step.
+const SMALL_VOCABULARY: usize = 256;
+
+/// One hypothesis to extend.
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub source: usize,
+    /// Its row at the last step; at the first step, its source.
+    pub parent: usize,
+    pub symbol: u32,
+}
+
+pub struct Stepper<'a> {
+    layout: &'a Layout,
+    program: Program,
+    encoded: Encoded<'a>,
+    table: SymbolTable,
+    /// Each layer's hidden and cell states, then the attentional output, side by side, so that
+    /// one operation reorders them all.
+    before: Matrix,
+    after: Matrix,
+    scratch: Matrix,
+    logits: Matrix,
+    results: Matrix,
+    attention: Matrix,
+    choices: usize,
+    steps: usize,
+}
+
+impl<'a> Stepper<'a> {
+    /// For up to `beam` rows a source, each of which reports its `choices` likeliest symbols.
+    pub fn new(
+        layout: &'a Layout,
+        sources: &[&[u32]],
+        beam: usize,
+        choices: usize,
+        reports_attention: bool,
+    ) -> Self {
+        let (sizes, rows) = (layout.sizes, sources.len() * beam);
+        let mut program = Program::default();
+        let encoded = Encoded::new(&mut program, layout, sources);
+        let width = (2 * sizes.layers + 1) * sizes.hidden;
+        let (embedding, room) = (layout.target_embedding, rows.max(SMALL_VOCABULARY));
+        let (results, attention) = if reports_attention {
+            let results = program.matrix(rows, 2 * choices + encoded.longest());
+            (results, results.col_range(2 * choices..results.cols))
+        } else {
+            (
+                program.matrix(rows, 2 * choices),
+                program.matrix(rows, encoded.longest()),
+            )
+        };
+        let mut stepper = Self {
+            layout,
+            table: SymbolTable::new(&mut program, room, embedding, sizes.hidden),
+            before: program.matrix(rows, width),
+            after: program.matrix(rows, width),
+            scratch: program.matrix(rows, sizes.hidden),
+            logits: program.matrix(rows, sizes.target_symbols),
+            results,
+            attention,
+            encoded,
+            program,
+            choices,
+            steps: 0,
+        };
+        let all: Vec<_> = (0..sources.len()).collect();
+        for layer in 0..sizes.layers {
+            let start = stepper.state(stepper.after.head(all.len()), layer);
+            (stepper.encoded).hand_over(&mut stepper.program, layer, &all, start);
+        }
+        if sizes.target_symbols <= SMALL_VOCABULARY {
+            let all: Vec<_> = (0..sizes.target_symbols).collect();
+            (stepper.table).fill(&mut stepper.program, &all, embedding, &layout.decoder[..1]);
+        }
+        stepper
+    }
+
+    /// An upper bound on the working memory that one source adds to a search.
+    pub fn work_per_source(layout: &Layout, length: usize, beam: usize) -> usize {
+        let sizes = layout.sizes;
+        let (hidden, embedding) = (sizes.hidden + 16, sizes.embedding + 16);
+        let per_symbol = (6 * sizes.layers + 7) * hidden + embedding;
+        let per_row = (4 * sizes.layers + 7) * hidden + embedding + 3 * sizes.target_symbols;
+        length * per_symbol + beam * (per_row + MAX_SYMBOLS + 48)
+    }
+
+    fn block(&self, states: Matrix, index: usize) -> Matrix {
+        states.part(index, 2 * self.layout.sizes.layers + 1)
+    }
+
+    fn state(&self, states: Matrix, layer: usize) -> State {
+        State {
+            hidden: self.block(states, 2 * layer),
+            cell: self.block(states, 2 * layer + 1),
+        }
+    }
+
+    /// The program of the next step, and its results. Each row of those has pairs of
+    /// log-probability and symbol, best first, and then its attention weights if those are reported.
+    pub fn step(&mut self, rows: &[Row]) -> (&Program, Matrix) {
+        let (layout, layers, count) = (self.layout, self.layout.sizes.layers, rows.len());
+        if self.steps > 0 {
+            self.program.clear_ops();
+        }
+        let (before, after) = (self.before.head(count), self.after.head(count));
+        let parents = rows.iter().map(|row| row.parent);
+        self.program.gather(self.after, parents, before);
+        let symbols: Vec<_> = rows.iter().map(|row| row.symbol as usize).collect();
+        let looked_up = if layout.sizes.target_symbols <= SMALL_VOCABULARY {
+            self.program.list(symbols)
+        } else {
+            let (embedding, layer) = (layout.target_embedding, &layout.decoder[..1]);
+            (self.table).fill(&mut self.program, &symbols, embedding, layer)
+        };
+        let spans = rows.iter().flat_map(|row| self.encoded.span(row.source));
+        let spans = self.program.list(spans);
+        let results = self.results.head(count);
+        let fed = if self.steps == 0 { 0 } else { count };
+        let step = Step {
+            input: Addend::Lookup(self.table.projected, looked_up),
+            feed: self.block(before, 2 * layers).head(fed),
+            layers: (0..layers)
+                .map(|layer| LayerStep {
+                    before: self.state(before, layer),
+                    gates: Matrix::default(),
+                    after: self.state(after, layer),
+                })
+                .collect(),
+            memory: self.encoded.memory,
+            spans,
+            attention: self.attention.head(count),
+            scratch: self.scratch.head(count),
+            dropout: Dropout::default(),
+            attended: self.block(after, 2 * layers),
+        };
+        step.forward(&mut self.program, layout);
+        let scores = self.logits.head(count);
+        logits(&mut self.program, layout, step.attended, scores);
+        self.program.push(Op::Best {
+            logits: scores,
+            out: results.col_range(0..2 * self.choices),
+        });
+        self.steps += 1;
+        (&self.program, results)
+    }
+}
