@@ -1,8 +1,11 @@
 //! The native shell: files, the terminal and the training loop around `utter_shared`.
 
 mod commands;
+mod device;
 mod input;
 mod output;
+mod systems;
+mod training;
 
 use std::io;
 use std::process::ExitCode;

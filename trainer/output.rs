@@ -7,6 +7,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use serde::Serialize;
 
+const DRAFT_PREFIX: &str = ".utter-draft-";
+
 /// Buffered standard output. Flush it, so that a failed write is reported.
 pub fn stdout() -> BufWriter<StdoutLock<'static>> {
     BufWriter::with_capacity(1 << 16, io::stdout().lock())
@@ -33,7 +35,7 @@ pub fn write_atomically(
         let folder = path.parent().unwrap_or(Path::new("."));
         // `File::create_new` gives the usual permissions, where tempfile's own are private.
         let draft = tempfile::Builder::new()
-            .prefix(".utter-")
+            .prefix(DRAFT_PREFIX)
             .make_in(folder, |draft| File::create_new(draft))?;
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;
@@ -44,6 +46,21 @@ pub fn write_atomically(
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Removes the temporary files that a killed process left in a folder which is ours alone.
+pub fn remove_drafts(folder: &Path) -> io::Result<()> {
+    for entry in fs::read_dir(folder)? {
+        let entry = entry?;
+        if entry
+            .file_name()
+            .to_string_lossy()
+            .starts_with(DRAFT_PREFIX)
+        {
+            fs::remove_file(entry.path())?;
+        }
+    }
+    Ok(())
 }
 
 fn fill_file(file: &File, fill: impl FnOnce(&mut BufWriter<&File>) -> Result<()>) -> Result<()> {

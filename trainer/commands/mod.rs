@@ -3,6 +3,7 @@
 mod checking;
 mod data;
 mod english;
+mod generating;
 mod scoring;
 mod templates;
 
@@ -10,6 +11,8 @@ use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    #[command(flatten)]
+    Generating(generating::Command),
     #[command(flatten)]
     Data(data::Command),
     #[command(flatten)]
@@ -25,6 +28,7 @@ pub enum Command {
 impl Command {
     pub fn run(self) -> anyhow::Result<ExitCode> {
         match self {
+            Self::Generating(command) => command.run(),
             Self::Data(command) => command.run(),
             Self::Scoring(command) => command.run(),
             Self::Checking(command) => command.run(),

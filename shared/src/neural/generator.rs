@@ -4,7 +4,6 @@ use std::pin::pin;
 use std::task::{Context, Poll, Waker};
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::cpu::{CpuRunner, Weights};
 use super::device::{Capacity, DeviceError, Runner};
@@ -19,6 +18,7 @@ use super::recipe::MAX_BEAM;
 use super::search::{Search, Sequence, beam_search};
 use super::vocabulary::UNKNOWN;
 use crate::record::{Record, Shape};
+use crate::system::{AttentionMap, Candidate};
 
 /// Where a model runs.
 #[derive(Clone)]
@@ -29,22 +29,13 @@ pub enum Device {
 }
 
 /// One text that a model proposes.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Hypothesis {
-    pub text: String,
-    /// The mean log-probability of its symbols.
-    pub score: f32,
+    pub candidate: Candidate,
     /// False if the model never ended it.
     pub finished: bool,
-    pub attention: Option<AttentionMap>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct AttentionMap {
-    pub input: Vec<String>,
-    pub output: Vec<String>,
-    /// For each output symbol, a weight for each input symbol.
-    pub weights: Vec<Vec<f32>>,
+    /// Whether it has a placeholder that the record has no value for.
+    pub has_stray_placeholder: bool,
 }
 
 enum Engine {
@@ -198,18 +189,23 @@ impl Model {
                 .map(|&id| self.target_vocabulary.symbol(id))
                 .collect();
             let text = input.restore(&symbols, &self.capitals);
-            if list.iter().all(|earlier| earlier.text != text) {
-                list.push(Hypothesis {
+            if list.iter().any(|earlier| earlier.candidate.text == text) {
+                continue;
+            }
+            let attention = (!sequence.attention.is_empty()).then(|| AttentionMap {
+                input: input.source().iter().map(Into::into).collect(),
+                output: symbols.iter().map(|&symbol| symbol.into()).collect(),
+                weights: sequence.attention.clone(),
+            });
+            list.push(Hypothesis {
+                candidate: Candidate {
                     text,
                     score: sequence.score,
-                    finished: sequence.finished,
-                    attention: (!sequence.attention.is_empty()).then(|| AttentionMap {
-                        input: input.source().iter().map(Into::into).collect(),
-                        output: symbols.iter().map(|&symbol| symbol.into()).collect(),
-                        weights: sequence.attention.clone(),
-                    }),
-                });
-            }
+                    attention,
+                },
+                finished: sequence.finished,
+                has_stray_placeholder: symbols.iter().any(|symbol| input.is_stray(symbol)),
+            });
         }
         list
     }

@@ -28,11 +28,11 @@ mod tests;
 
 pub use checkpoint::{Arithmetic, Checkpoint};
 pub use corpus::{Corpus, CorpusError, hold_out};
-pub use cpu::{CpuLearner, has_fast_bf16};
+pub use cpu::has_fast_bf16;
 pub use device::{DeviceError, Learner, Snapshot};
-pub use generator::{AttentionMap, Device, Generator, Hypothesis};
+pub use generator::{Device, Generator, Hypothesis};
 #[cfg(feature = "wgpu")]
-pub use gpu::{Gpu, GpuLearner};
+pub use gpu::Gpu;
 pub use model::{Model, Storage};
 pub use program::MAX_SYMBOLS;
 pub use recipe::{MAX_BEAM, Optimizer, Precision, RECIPES, Recipe, RecipeError};

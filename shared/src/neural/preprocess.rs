@@ -156,6 +156,11 @@ impl Input<'_> {
         slot.map(|&(_, value)| value)
     }
 
+    /// Whether a symbol is a placeholder, as only those have capitals, and not one of this record.
+    pub fn is_stray(&self, symbol: &str) -> bool {
+        symbol.starts_with(|c: char| c.is_ascii_uppercase()) && self.value_of(symbol).is_none()
+    }
+
     /// The facts in the bracketed form of the paper's Figure 1.
     pub fn source(&self) -> Symbols {
         let shown = |value: &str| match self.placeholder(value) {

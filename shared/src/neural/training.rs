@@ -2,8 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::checkpoint::Arithmetic;
 use super::corpus::Corpus;
+use super::cpu::CpuLearner;
 use super::device::{DeviceError, Learner, Snapshot, Update};
+use super::generator::Device;
 use super::layout::Layout;
 use super::model::Model;
 use super::network::{Example, Pass, teach};
@@ -50,6 +53,23 @@ impl Snapshot {
     }
 }
 
+impl Device {
+    /// Puts a run's weights and optimiser on this device.
+    pub fn learner(
+        &self,
+        model: &Model,
+        start: Snapshot,
+        arithmetic: Arithmetic,
+    ) -> Result<Box<dyn Learner>, DeviceError> {
+        let Arithmetic { workers, bf16 } = arithmetic;
+        Ok(match self {
+            Self::Cpu => Box::new(CpuLearner::new(&model.layout(), start, workers, bf16)),
+            #[cfg(feature = "wgpu")]
+            Self::Gpu(gpu) => Box::new(super::gpu::GpuLearner::new(gpu, start)?),
+        })
+    }
+}
+
 pub struct Training<'a> {
     model: &'a Model,
     layout: Layout,
@@ -93,7 +113,7 @@ impl<'a> Training<'a> {
         &self.progress
     }
 
-    pub fn steps_per_epoch(&self) -> u64 {
+    fn steps_per_epoch(&self) -> u64 {
         (self.corpus.pair_count()).div_ceil(self.model.recipe.batch_size) as u64
     }
 

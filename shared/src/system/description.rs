@@ -31,3 +31,14 @@ pub struct Description {
     /// The facts that a pack leaves out on purpose, which is no error.
     pub left_out: Vec<usize>,
 }
+
+impl Description {
+    pub(super) fn empty(source: Source) -> Self {
+        Self {
+            text: String::new(),
+            source,
+            spans: Vec::new(),
+            left_out: Vec::new(),
+        }
+    }
+}

@@ -1,0 +1,181 @@
+//! `utter train`: from its arguments to a run that is ready to go.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail, ensure};
+use utter_shared::neural::{
+    Arithmetic, Checkpoint, Corpus, Precision, Progress, RECIPES, Recipe, has_fast_bf16, hold_out,
+};
+use utter_shared::record::Shape;
+
+use crate::device::DeviceChoice;
+use crate::input::{self, ReadArgs};
+use crate::training::{self, Folder, Limits};
+
+const EXAMPLES: &str = "\
+Examples:
+  utter train trainset.csv --dev devset.csv --recipe e2e-word --out run
+  utter train trainset.csv --recipe e2e-char --set hidden=256 --set embedding=64 --out small
+  utter train trainset.csv --out run --resume";
+
+const DEFAULT_SEED: u64 = 1;
+
+/// With fewer texts each, cores spend their time reading weights.
+const TEXTS_PER_WORKER: usize = 8;
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Records with reference texts
+    #[arg(value_name = "DATA")]
+    data: PathBuf,
+    /// The run's folder, which must not hold another run
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// Records to measure perplexity on [default: a tenth of DATA, held out]
+    #[arg(long, value_name = "DATA")]
+    dev: Option<PathBuf>,
+    /// A shipped recipe or a recipe file [default: e2e-word, or webnlg-word for triples]
+    #[arg(long)]
+    recipe: Option<String>,
+    /// Change one of the recipe's settings
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Stop once the run has taken this many steps in all
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    max_steps: Option<u64>,
+    /// Decides the starting weights, the batches and the dropout [default: 1]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Continue the run in DIR, with its own settings
+    #[arg(long)]
+    resume: bool,
+    /// The longest time between checkpoints
+    #[arg(long, value_name = "SECONDS", default_value_t = 60)]
+    checkpoint_every: u64,
+    /// Where to train
+    #[arg(long, value_enum, default_value_t)]
+    device: DeviceChoice,
+    #[command(flatten)]
+    read: ReadArgs,
+}
+
+impl Args {
+    pub fn run(self) -> Result<ExitCode> {
+        let (folder, saved) = if self.resume {
+            let (folder, saved) = Folder::reopen(&self.out)?;
+            (Some(folder), Some(saved))
+        } else {
+            Folder::ensure_unused(&self.out)?;
+            (None, None)
+        };
+        let named = self.recipe.as_deref().map(read_recipe).transpose()?;
+        let mut data = self.read.load(&self.data)?;
+        let recipe = match (named, &saved) {
+            (Some(recipe), _) => recipe,
+            (None, Some(saved)) => saved.model.recipe.clone(),
+            (None, None) => {
+                let is_graph = data.records.iter().any(|r| r.shape == Shape::Triples);
+                let name = if is_graph { "webnlg-word" } else { "e2e-word" };
+                eprintln!("recipe: {name}");
+                read_recipe(name)?
+            }
+        };
+        let recipe = recipe.with(&self.set)?;
+        let seed = (self.seed.or(saved.as_ref().map(|s| s.model.seed))).unwrap_or(DEFAULT_SEED);
+        if let Some(saved) = &saved {
+            ensure_same_settings(saved, &recipe, seed)?;
+        }
+
+        let dev_path = match (&self.dev, &saved) {
+            // Made absolute, so that the run can be resumed from anywhere.
+            (Some(path), _) => Some(path.canonicalize().unwrap_or(path.clone())),
+            (None, saved) => saved.as_ref().and_then(|s| s.dev.clone()).map(Into::into),
+        };
+        let (dev_name, dev) = match &dev_path {
+            Some(path) => self.read.load(path).map(|dev| (dev.name, dev.records))?,
+            None => (data.name.clone(), hold_out(&mut data.records, seed)),
+        };
+        let (model, train) = Corpus::learn(recipe, seed, &data.records).context(data.name)?;
+        if dev_path.is_none() {
+            ensure!(
+                !dev.is_empty(),
+                "{dev_name}: one record is too few to hold any out; give --dev"
+            );
+            eprintln!("dev set: {} records held out of {dev_name}", dev.len());
+        }
+        let dev = Corpus::new(&model, &dev).context(dev_name)?;
+        drop(data.records);
+
+        let fingerprints = [train.fingerprint(), dev.fingerprint()];
+        let workers = (model.recipe.batch_size / TEXTS_PER_WORKER).max(1);
+        let mut checkpoint = saved.unwrap_or_else(|| Checkpoint {
+            arithmetic: Arithmetic {
+                workers: workers.min(rayon::current_num_threads()),
+                bf16: model.recipe.precision == Precision::Auto && has_fast_bf16(),
+            },
+            model: model.clone(),
+            progress: Progress::default(),
+            fingerprints,
+            dev: None,
+            snapshot: Default::default(),
+            best_weights: Vec::new(),
+        });
+        checkpoint.model.recipe.epochs = model.recipe.epochs;
+        checkpoint.dev = dev_path.map(|path| path.display().to_string());
+        let is_same = checkpoint.fingerprints[0] == fingerprints[0] && checkpoint.model == model;
+        for (is_same, part) in [
+            (is_same, "training"),
+            (checkpoint.fingerprints == fingerprints, "dev"),
+        ] {
+            ensure!(
+                is_same,
+                "cannot resume: this is not the run's {part} data; give the same data and options, or start a run in another folder"
+            );
+        }
+
+        let limits = Limits {
+            max_steps: self.max_steps,
+            checkpoint_every: Duration::from_secs(self.checkpoint_every),
+        };
+        let open_folder =
+            |start: &Checkpoint| folder.map_or_else(|| Folder::create(&self.out, start), Ok);
+        training::train(checkpoint, [&train, &dev], limits, self.device, open_folder)
+    }
+}
+
+pub fn read_recipe(name: &str) -> Result<Recipe> {
+    if let Some((_, source)) = RECIPES.iter().find(|&&(known, _)| known == name) {
+        return Ok(Recipe::parse(source)?);
+    }
+    if !Path::new(name).exists() {
+        let names: Vec<_> = RECIPES.iter().map(|&(name, _)| name).collect();
+        bail!(
+            "`{name}` is no file or shipped recipe; those are {}",
+            names.join(", ")
+        );
+    }
+    Recipe::parse(&input::read_text(Path::new(name))?).context(name.to_owned())
+}
+
+/// Of a run's settings, only the number of epochs can change on the way.
+fn ensure_same_settings(saved: &Checkpoint, recipe: &Recipe, seed: u64) -> Result<()> {
+    let mut differences = saved.model.recipe.differences(recipe);
+    if seed != saved.model.seed {
+        differences.push([
+            "seed".into(),
+            saved.model.seed.to_string(),
+            seed.to_string(),
+        ]);
+    }
+    for [key, before, now] in differences {
+        ensure!(
+            key == "epochs",
+            "cannot resume with {key} = {now}: the run has {key} = {before}; leave the option out, or start a run in another folder"
+        );
+        eprintln!("epochs: changed from {before} to {now}");
+    }
+    Ok(())
+}
