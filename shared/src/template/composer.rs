@@ -1,11 +1,12 @@
 //! Puts filled templates in order and joins them, and hands what is left to `rules`.
 
 use super::ledger::Ledger;
+use super::piece::Piece;
 use super::planner::{Form, Passage};
-use super::rules;
-use super::surface::{Link, Piece, Surface};
+use super::surface::{Link, Surface};
 use super::tree::{Contents, Reference};
 use crate::record::Record;
+use crate::rules;
 use crate::system::{Description, Source, Span};
 
 /// The most values that a sentence may hold and still be joined to another.
@@ -16,7 +17,7 @@ pub(super) struct Composer<'c, 'a> {
     ledger: &'c Ledger<'a>,
     pieces: &'c [Piece<'a>],
     /// By subject.
-    passages: Vec<Vec<(&'c Passage, Form)>>,
+    passages: Vec<Vec<(&'c Passage, Form<'a>)>>,
     seed: u64,
     surface: Surface<'c, 'a>,
     visited: Vec<bool>,
@@ -102,12 +103,28 @@ impl<'c, 'a> Composer<'c, 'a> {
             let mut pieces = self.pieces[passage.pieces.clone()].iter();
             pieces.any(|piece| matches!(piece, Piece::Reference(_)))
         });
-        let mut can_lead = false;
+        // "Roma has 70 members. Its ground is Rome." needs the name only once.
+        let opener = passages
+            .iter()
+            .position(|(_, form)| form.leads_with_subject || !form.can_follow);
+        if let Some(opener) = opener
+            .filter(|&place| passages[place].1.leads_with_subject && passages[place].1.can_follow)
+        {
+            passages[..=opener].rotate_right(1);
+        }
+        let mut leader: Option<&Form> = None;
         for (passage, form) in &passages {
             let can_join = form.can_follow && !form.has_and && form.values <= MOST_JOINED_VALUES;
-            let joins = can_lead && can_join;
-            self.write(passage, if joins { Link::And } else { Link::Sentence });
-            can_lead = can_join && !joins && form.leads_with_subject;
+            // After "Its capital is Rome", a bare verb would be said of the capital.
+            let joins = can_join
+                && leader.is_some_and(|first| first.leads_with_subject || !form.leads_with_subject);
+            if joins && form.verb.is_some() && leader.is_some_and(|first| first.verb == form.verb) {
+                self.surface
+                    .share_verb(subject, &self.pieces[passage.pieces.clone()]);
+            } else {
+                self.write(passage, if joins { Link::And } else { Link::Sentence });
+            }
+            leader = (can_join && !joins).then_some(form);
         }
         let is_named = names_subject || self.ledger.subjects[subject].written.is_empty();
         if !is_named && !passages.is_empty() {
@@ -177,6 +194,8 @@ pub(super) fn by_rules(
             .map(|&fact| record.facts[fact].clone())
             .collect(),
         shape: record.shape,
+        act: record.act.clone(),
+        category: record.category.clone(),
         ..Record::default()
     };
     let mut description = describe(&part);

@@ -1,14 +1,16 @@
 //! A record's facts as a pack sees them: by subject and property, and whether each is said yet.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::pattern::admits;
 use super::property::{Key, NAME, Properties};
-use super::tree::{Condition, Settings};
+use super::tree::{About, Condition, Settings};
 use super::wording::find_words;
+use crate::english::Date;
 use crate::record::{Fact, Record, Shape, plain_value};
 
 /// The key of the properties that the pack does not know.
@@ -55,6 +57,7 @@ pub(super) struct Ledger<'a> {
     pub facts: &'a [Fact],
     pub shape: Shape,
     category: Option<&'a str>,
+    act: Option<&'a str>,
     /// Sorted by subject, then property.
     pub entries: Vec<Entry<'a>>,
     /// In the order of the record.
@@ -71,6 +74,7 @@ impl<'a> Ledger<'a> {
             facts,
             shape,
             category: record.category.as_deref(),
+            act: record.act.as_deref(),
             entries: Vec::with_capacity(facts.len()),
             subjects: Vec::new(),
             numbers: FxHashMap::default(),
@@ -147,17 +151,24 @@ impl<'a> Ledger<'a> {
         if !self.entries.windows(2).any(is_list) {
             return;
         }
-        let mut firsts = FxHashMap::default();
+        let mut firsts = BTreeMap::new();
         for (index, entry) in self.entries.iter_mut().enumerate() {
             if entry.key == UNKNOWN {
                 continue;
             }
             let fact = &self.facts[entry.fact];
-            let statement = (place(entry), &fact.value, fact.qualifiers.as_slice());
+            // `28 July 1969` and `July 28 1969` are one value.
+            let value = Date::parse(&entry.value).ok_or(&fact.value);
+            let details: Vec<_> = fact
+                .qualifiers
+                .iter()
+                .map(|q| (&q.property, &q.value))
+                .collect();
+            let statement = (place(entry), value, details);
             let first = *firsts.entry(statement).or_insert(index);
             // A later bare mention adds nothing to one with details.
             firsts
-                .entry((place(entry), &fact.value, &[]))
+                .entry((place(entry), value, Vec::new()))
                 .or_insert(index);
             entry.repeats = (first != index).then_some(first);
         }
@@ -223,8 +234,11 @@ impl<'a> Ledger<'a> {
 
     /// The entries that a condition is about, said or not.
     pub fn fitting(&self, subject: usize, condition: &Condition) -> impl Iterator<Item = usize> {
-        let group = condition.property.map(|key| self.group(subject, key));
-        group.unwrap_or_default().filter(|&index| {
+        let group = match condition.about {
+            About::Property(key) => self.group(subject, key),
+            About::Category | About::Act => 0..0,
+        };
+        group.filter(|&index| {
             let entry = &self.entries[index];
             entry.repeats.is_none() && admits(&condition.patterns, &entry.value)
         })
@@ -234,11 +248,12 @@ impl<'a> Ledger<'a> {
         let Subject {
             written, is_object, ..
         } = self.subjects[subject];
-        // The name and the category are known without a fact that gives them.
-        let implied = match condition.property {
-            Some(NAME) if self.group(subject, NAME).is_empty() => Some(written),
-            Some(_) => None,
-            None => self.category.filter(|_| !is_object),
+        // The name, the category and the act are known without a fact that gives them.
+        let implied = match condition.about {
+            About::Property(NAME) if self.group(subject, NAME).is_empty() => Some(written),
+            About::Property(_) => None,
+            About::Category => self.category.filter(|_| !is_object),
+            About::Act => self.act,
         };
         let implied =
             implied.filter(|value| !value.is_empty() && admits(&condition.patterns, value));

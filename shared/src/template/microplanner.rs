@@ -7,12 +7,14 @@ use rand_pcg::Pcg32;
 
 use super::ledger::{Fate, Ledger};
 use super::pattern::admits;
+use super::piece::{Piece, Value};
 use super::property::NAME;
-use super::surface::{Piece, Surface, Value};
-use super::tree::{Choice, Contents, Node, Reference, Sequence, Slot, Style};
+use super::surface::Surface;
+use super::tree::{About, Choice, Condition, Contents, Node, Reference, Sequence, Slot, Style};
 use super::wording;
 use crate::english::plural;
 use crate::record::{Fact, Qualifier, Record, Shape, plain_value, property_words};
+use crate::rules;
 
 /// How far a slot looks for values that fit it. Any beyond are left to later sentences.
 const LOOKAHEAD: usize = 2_000;
@@ -25,6 +27,8 @@ pub(super) struct Microplanner<'a> {
     /// None where lists are to stay as they are, repeats included.
     longest_list: Option<usize>,
     random: Pcg32,
+    /// While qualifiers are said: the subject of their fact, which conditions can ask about too.
+    owner: Option<(&'a Ledger<'a>, usize)>,
 }
 
 impl<'a> Microplanner<'a> {
@@ -41,6 +45,7 @@ impl<'a> Microplanner<'a> {
             subject: 0,
             longest_list,
             random: Pcg32::seed_from_u64(seed),
+            owner: None,
         }
     }
 
@@ -83,12 +88,20 @@ impl<'a> Microplanner<'a> {
             Node::Reference(Reference::Name) => return self.name(),
             Node::Reference(reference) => Piece::Reference(reference),
             Node::Slot(slot) => return self.slot(slot),
-            Node::Condition(condition) => return self.ledger.holds(self.subject, condition),
+            Node::Condition(condition) => return self.holds(condition),
             Node::Choice(choice) => return self.choice(choice),
             Node::Phrase(phrase) => return self.attempt(phrase, false),
         };
         self.pieces.push(piece);
         true
+    }
+
+    fn holds(&self, condition: &Condition) -> bool {
+        let is_here = matches!(condition.about, About::Property(key) if !self.ledger.group(self.subject, key).is_empty());
+        match self.owner {
+            Some((ledger, subject)) if !is_here => ledger.holds(subject, condition),
+            _ => self.ledger.holds(self.subject, condition),
+        }
     }
 
     fn choice(&mut self, choice: &'a Choice) -> bool {
@@ -122,6 +135,15 @@ impl<'a> Microplanner<'a> {
         if count == 0 {
             return false;
         }
+        // "a United States firm" and "Troy, United States" have no room for "the".
+        if let [.., Piece::Article] | [.., Piece::Value(_), Piece::Words(", ")] = self.pieces[..]
+            && !self.ledger.entries[values[0].entry]
+                .value
+                .starts_with("the ")
+            && let Some(bare) = values[0].text.strip_prefix("the ")
+        {
+            values[0].text = bare.to_owned().into();
+        }
         self.pieces.push(Piece::List {
             several: count > 1,
             again,
@@ -146,7 +168,7 @@ impl<'a> Microplanner<'a> {
             let fact = &self.ledger.facts[self.ledger.entries[value.entry].fact];
             self.pieces.push(Piece::Value(value));
             if !fact.qualifiers.is_empty() && self.longest_list.is_some() {
-                let details = details(self.pack, &fact.qualifiers);
+                let details = details(self.pack, &fact.qualifiers, (&self.ledger, self.subject));
                 self.pieces.push(Piece::Details(details));
             }
         }
@@ -200,12 +222,15 @@ impl<'a> Microplanner<'a> {
                 Style::Table(table) => self.reword(&mut value, *table).then_some(())?,
                 Style::Words(words) => (value.text, value.is_verbatim) = (words.into(), false),
                 Style::Lower => {
-                    (value.text, value.is_verbatim) = (wording::common_noun(value.text), false);
+                    value.text = rules::common_noun(&value.text).into_owned().into();
+                    value.is_verbatim = false;
                 }
+                Style::The => value.text = wording::with_the(value.text),
                 Style::Plural => value.text = plural(&value.text).into_owned().into(),
                 Style::Article | Style::Or | Style::One | Style::Exact | Style::Again => {}
             }
         }
+        value.is_verbatim &= !value.text.starts_with("the ") || plain.starts_with("the ");
         Some(value)
     }
 
@@ -228,7 +253,7 @@ pub(super) fn spoken<'a>(pack: &'a Contents, written: &'a str, shape: Shape) -> 
 }
 
 /// A fact's qualifiers, such as `22 matches, 3 goals`.
-fn details(pack: &Contents, qualifiers: &[Qualifier]) -> String {
+fn details(pack: &Contents, qualifiers: &[Qualifier], owner: (&Ledger, usize)) -> String {
     let as_fact = |detail: &Qualifier| Fact::new("", &detail.property, &detail.value);
     let record = Record {
         facts: qualifiers.iter().map(as_fact).collect(),
@@ -237,6 +262,7 @@ fn details(pack: &Contents, qualifiers: &[Qualifier]) -> String {
     let facts = &record.facts;
     let ledger = Ledger::new(&record, &pack.properties);
     let mut planner = Microplanner::new(pack, ledger, Some(facts.len()), 0);
+    planner.owner = Some(owner);
     let mut phrases = Vec::new();
     for detail in &pack.details {
         if planner.attempt(detail, true) {

@@ -21,9 +21,9 @@ mod ledger;
 mod microplanner;
 mod pack;
 mod pattern;
+mod piece;
 mod planner;
 mod property;
-mod rules;
 mod surface;
 mod syntax;
 #[cfg(test)]

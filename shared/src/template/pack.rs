@@ -5,11 +5,11 @@ use super::error::PackError;
 use super::ledger::{Entry, Fate, Ledger};
 use super::microplanner::Microplanner;
 use super::planner::{self, Index, Reach};
-use super::rules;
 use super::syntax;
 use super::tree::Contents;
-use super::wording::find_words;
+use super::wording::{self, find_words};
 use crate::record::Record;
+use crate::rules;
 use crate::system::{Description, Source, Span};
 
 /// Templates, with the wordings and settings that they use.
@@ -126,7 +126,11 @@ impl Pack {
         let mut ledger = Ledger::new(record, &self.contents.properties);
         ledger.set_aside(&self.contents.settings);
         let mut filler = Microplanner::new(&self.contents, ledger, longest_list, record.seed(seed));
-        let passages = planner::plan(&self.index, &mut filler, reach);
+        // A statement would misreport a question, or a search that found nothing.
+        let passages = match wording::is_statement(record) || self.contents.knows_acts {
+            true => planner::plan(&self.index, &mut filler, reach),
+            false => Vec::new(),
+        };
         Plan {
             ledger: filler.ledger,
             pieces: filler.pieces,

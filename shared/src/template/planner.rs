@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::ledger::{Ledger, UNKNOWN};
 use super::microplanner::Microplanner;
+use super::piece::Piece;
 use super::property::{Key, NAME};
-use super::surface::Piece;
 use super::tree::{Contents, Reference};
+use super::wording;
 
 /// Finds the templates worth trying without reading them all.
 #[derive(Clone, Debug)]
@@ -108,19 +109,21 @@ pub(super) fn plan(index: &Index, planner: &mut Microplanner, reach: Reach) -> V
 }
 
 /// What a filled sentence allows in the way of joining.
-pub(super) struct Form {
+pub(super) struct Form<'a> {
     /// It is one sentence and starts with `<It>` or `<Its …>`, so it can follow "and" or "which".
     pub can_follow: bool,
     /// It starts with `<It>`, so the next sentence can share its subject.
     pub leads_with_subject: bool,
+    /// The verb after `<It>`, if one can serve two sentences: "has a pool and a gym".
+    pub verb: Option<&'a str>,
     pub has_and: bool,
     pub values: usize,
     /// The other subject that it ends on, which a relative clause could then describe.
     pub ends_on: Option<usize>,
 }
 
-impl Form {
-    pub fn of(passage: &Passage, pieces: &[Piece], ledger: &Ledger) -> Self {
+impl<'a> Form<'a> {
+    pub fn of(passage: &Passage, pieces: &[Piece<'a>], ledger: &Ledger) -> Self {
         let is_filler = |piece: &&Piece| match piece {
             Piece::Words(words) => words.trim().is_empty(),
             other => matches!(other, Piece::Stop('.')),
@@ -150,8 +153,25 @@ impl Form {
             can_follow: is_simple && leads,
             leads_with_subject: matches!(lead, Some(Piece::Reference(Reference::Nominative))),
             values: (body.iter().filter(|piece| matches!(piece, Piece::Value(_)))).count(),
+            verb: shareable_verb(body),
             has_and: has(|words| words.contains(" and ") || words.contains(" but ")),
             ends_on,
         }
     }
+}
+
+fn shareable_verb<'a>(body: &[Piece<'a>]) -> Option<&'a str> {
+    let [
+        Piece::Reference(Reference::Nominative),
+        Piece::Words(words),
+        ..,
+    ] = body
+    else {
+        return None;
+    };
+    let (verb, rest) = words.strip_prefix(' ')?.split_once(' ')?;
+    let next = rest.split(' ').next().unwrap_or_default();
+    // In "has won" and "is located" the first word is no verb by itself.
+    let is_whole = matches!(next, "" | "a" | "an" | "the") && !matches!(verb, "is" | "was");
+    (is_whole && wording::is_singular_verb(verb)).then_some(verb)
 }

@@ -4,36 +4,13 @@ use std::borrow::Cow;
 
 use super::ledger::Ledger;
 use super::microplanner::spoken;
+use super::piece::{Piece, before_value, next_list};
 use super::tree::{Contents, Reference};
 use super::wording;
 use crate::english::{self, Case, Gender, Pronoun, Tense, Writer};
 use crate::record::Shape;
+use crate::rules::tells_of_death;
 use crate::system::{Description, Span};
-
-pub(super) enum Piece<'a> {
-    Words(&'a str),
-    Stop(char),
-    Article,
-    Verb(&'a str),
-    Noun(&'a str),
-    Also,
-    Reference(&'a Reference),
-    /// Stands before a slot's values.
-    List {
-        several: bool,
-        /// Other values of the property have been said already.
-        again: bool,
-    },
-    Value(Value<'a>),
-    Details(String),
-}
-
-pub(super) struct Value<'a> {
-    pub text: Cow<'a, str>,
-    pub entry: usize,
-    /// It starts with the user's own letters, which must not change.
-    pub is_verbatim: bool,
-}
 
 /// How a passage follows the one before.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +29,8 @@ struct Referent {
     gender: Gender,
     /// The entry that gives its gender.
     gender_entry: Option<usize>,
-    tense: Tense,
+    /// Worked out at the first verb that needs it.
+    tense: Option<Tense>,
 }
 
 pub(super) struct Surface<'w, 'a> {
@@ -72,6 +50,8 @@ pub(super) struct Surface<'w, 'a> {
     plural: Option<bool>,
     /// Set while the clause's subject is "they", whose verbs the pack wrote for "he" or "it".
     after_they: Option<Awaiting>,
+    /// The next word is the verb that the last clause had too, and goes unsaid.
+    shares_verb: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -96,6 +76,7 @@ impl<'w, 'a> Surface<'w, 'a> {
             has_rival: false,
             plural: None,
             after_they: None,
+            shares_verb: false,
         }
     }
 
@@ -115,6 +96,12 @@ impl<'w, 'a> Surface<'w, 'a> {
     /// Whether "he" or "she" has just said this entry.
     pub fn has_shown_gender(&self, entry: usize) -> bool {
         self.gender_shown == Some(entry)
+    }
+
+    /// Joins a passage on with "and", without the subject and verb that it shares with the last.
+    pub fn share_verb(&mut self, subject: usize, pieces: &[Piece]) {
+        self.shares_verb = true;
+        self.passage(subject, pieces, Link::And);
     }
 
     pub fn passage(&mut self, subject: usize, pieces: &[Piece], link: Link) {
@@ -196,11 +183,22 @@ impl<'w, 'a> Surface<'w, 'a> {
                 None => Gender::Neuter,
             },
             gender_entry: given.map(|(entry, _)| entry),
-            tense: match ledger.holds_any(subject, &settings.past_if) {
-                true => Tense::Past,
-                false => Tense::Present,
-            },
+            tense: None,
         }
+    }
+
+    fn tense(&mut self, subject: usize) -> Tense {
+        let (ledger, past_if) = (self.ledger, &self.pack.settings.past_if);
+        let work_out = || {
+            let entries = &ledger.entries[ledger.subjects[subject].entries.clone()];
+            let is_past = match past_if.as_slice() {
+                [] => (entries.iter()).any(|entry| tells_of_death(&ledger.facts[entry.fact])),
+                conditions => ledger.holds_any(subject, conditions),
+            };
+            if is_past { Tense::Past } else { Tense::Present }
+        };
+        let known = self.referent.as_mut().map(|referent| &mut referent.tense);
+        known.map_or(Tense::Present, |tense| *tense.get_or_insert_with(work_out))
     }
 
     fn pieces(&mut self, subject: usize, pieces: &[Piece], mut link: Link) {
@@ -215,13 +213,12 @@ impl<'w, 'a> Surface<'w, 'a> {
             }
             match piece {
                 Piece::Words(" ") => self.writer.space(),
-                Piece::Words(words) if self.after_they.is_some() => self.words_after_they(words),
-                Piece::Words(words) => self.out().text(words),
+                Piece::Words(words) => self.words(before_value(words, after)),
                 Piece::Stop(mark) => _ = self.stop.get_or_insert(*mark),
                 Piece::Article => self.out().article(),
                 Piece::Verb(verb) => {
                     let plural = self.plural.unwrap_or_else(|| next_list(after).0);
-                    let verb = wording::agreeing(verb, referent.tense, plural);
+                    let verb = wording::agreeing(verb, self.tense(subject), plural);
                     self.out().text(&verb);
                     self.after_they = self.after_they.and(Some(Awaiting::Nothing));
                 }
@@ -237,7 +234,9 @@ impl<'w, 'a> Surface<'w, 'a> {
                     (self.plural, self.topic, self.has_rival) = (Some(*several), None, true);
                 }
                 Piece::List { several, .. } => _ = self.plural.get_or_insert(*several),
-                Piece::Value(value) => self.say(Some(value.entry), &value.text, value.is_verbatim),
+                Piece::Value(value) => {
+                    self.say(Some(value.entry), value.words(after), value.is_verbatim)
+                }
                 Piece::Details(details) => {
                     self.out().space();
                     self.out().value(&format!("({details})"));
@@ -246,7 +245,14 @@ impl<'w, 'a> Surface<'w, 'a> {
         }
     }
 
-    fn words_after_they(&mut self, words: &str) {
+    fn words(&mut self, mut words: &str) {
+        if std::mem::take(&mut self.shares_verb) {
+            words = words.trim_start().trim_start_matches(char::is_alphabetic);
+            self.after_they = self.after_they.and(Some(Awaiting::Nothing));
+        }
+        if self.after_they.is_none() {
+            return self.out().text(words);
+        }
         for piece in words.split_inclusive(' ') {
             let word = piece.trim_end();
             let changes = match self.after_they {
@@ -332,7 +338,7 @@ impl<'w, 'a> Surface<'w, 'a> {
                 self.out().text(" of ");
                 self.name(referent.subject);
                 // After "The capital of Italy is Rome", "it" could be either.
-                (self.plural, self.topic) = (Some(plural), None);
+                (self.plural, self.topic) = (Some(plural || english::is_plural(noun)), None);
                 return;
             }
             (Reference::Possessive, ..) => {
@@ -348,7 +354,7 @@ impl<'w, 'a> Surface<'w, 'a> {
         if let Some((noun, plural)) = owned {
             self.out().space();
             self.counted(noun, plural);
-            self.plural = Some(plural);
+            self.plural = Some(plural || english::is_plural(noun));
         }
         if link == Link::Relative {
             self.topic = None;
@@ -372,13 +378,4 @@ impl<'w, 'a> Surface<'w, 'a> {
         self.topic = Some(subject).filter(|_| !self.has_rival);
         name
     }
-}
-
-/// Whether the next slot has several values, and whether its property has been said before.
-fn next_list(after: &[Piece]) -> (bool, bool) {
-    let list = after.iter().find_map(|piece| match piece {
-        Piece::List { several, again } => Some((*several, *again)),
-        _ => None,
-    });
-    list.unwrap_or_default()
 }

@@ -61,6 +61,7 @@ pub(super) enum Style {
     Lower,
     Plural,
     Article,
+    The,
     Or,
     One,
     Exact,
@@ -68,11 +69,19 @@ pub(super) enum Style {
     Again,
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum About {
+    #[default]
+    Category,
+    /// The record's dialogue act.
+    Act,
+    Property(Key),
+}
+
 /// The default always holds.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Condition {
-    /// None for the record's category.
-    pub property: Option<Key>,
+    pub about: About,
     pub patterns: Vec<Pattern>,
     /// How many values must fit.
     pub at_least: usize,
@@ -191,6 +200,8 @@ pub(super) struct Contents {
     pub table_of: FxHashMap<Key, usize>,
     /// The table for every name and value.
     pub everywhere: Option<usize>,
+    /// Whether any template asks about the dialogue act.
+    pub knows_acts: bool,
     pub majors: Vec<Major>,
     pub sentences: Vec<Sequence>,
     /// Phrases for the qualifiers of a fact.

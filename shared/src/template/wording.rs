@@ -4,7 +4,8 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use crate::english::{self, Agreement, Date, Gender, Tense, VerbForm};
-use crate::record::{Fact, Shape, plain_value};
+use crate::record::{Fact, Record, Shape, plain_value};
+use crate::rules;
 
 /// A number in figures, with any commas between its thousands.
 pub(super) fn number(value: &str) -> Option<f64> {
@@ -21,34 +22,76 @@ pub(super) fn is_day(value: &str) -> bool {
     Date::parse(value).is_some_and(|date| date.preposition() == "on")
 }
 
+/// A name or value as it reads in a sentence: `4 May 1981`, `143 metres`, `the United States`.
+///
+/// A number stays bare, since the template has its own words for the unit.
 pub(super) fn value(written: &str, shape: Shape) -> Cow<'_, str> {
-    plain_value(written, shape)
+    let mut text = plain_value(written, shape);
+    let may_be_for_machines = match shape {
+        Shape::Attributes => text.starts_with(|c: char| c.is_ascii_digit()) && text.len() >= 8,
+        Shape::Triples => text.starts_with(|c: char| c.is_ascii_digit() || c == '-'),
+    };
+    if may_be_for_machines && !english::is_numeral(&text) {
+        let fact = Fact::new("", "", written);
+        text = rules::word_value(&fact, shape).into_owned().into();
+    }
+    if shape == Shape::Attributes || written.starts_with('"') {
+        return text;
+    }
+    // "(film)" only tells page titles apart, but "(New Zealand)" tells the reader something.
+    let name = rules::without_disambiguation(&text);
+    if text[name.len()..]
+        .trim_start_matches([' ', '('])
+        .starts_with(char::is_lowercase)
+    {
+        text = name.to_owned().into();
+    }
+    with_the(text)
 }
 
-pub(super) fn common_noun(value: Cow<str>) -> Cow<str> {
-    let mut letters = value.chars();
-    match letters.next() {
-        Some(first) if first.is_uppercase() && !letters.clone().any(char::is_uppercase) => {
-            first.to_lowercase().chain(letters).collect()
-        }
-        _ => value,
+/// A name with "the" if it takes one. Titles such as "A Severed Union" do not.
+pub(super) fn with_the(name: Cow<str>) -> Cow<str> {
+    match rules::needs_the(&name)
+        && !name.starts_with("A ")
+        && !name.contains(": ")
+        && !name.contains(" in the ")
+    {
+        true => format!("the {name}").into(),
+        false => name,
     }
 }
 
 /// The gender that a fact gives its subject.
 pub(super) fn gender(fact: &Fact) -> Option<Gender> {
-    let is_any =
-        |text: &str, words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
-    let gender = match &fact.value {
-        value if is_any(value, &["male", "m", "man"]) => Gender::Masculine,
-        value if is_any(value, &["female", "f", "woman"]) => Gender::Feminine,
-        _ => return None,
+    // Reading a property's name is slow, and this is asked of every fact.
+    let has = |word: &[u8]| {
+        (fact.property.as_bytes().windows(word.len())).any(|part| part.eq_ignore_ascii_case(word))
     };
-    is_any(
-        &super::property::folded(&fact.property),
-        &["gender", "sex", "sexorgender"],
-    )
-    .then_some(gender)
+    (has(b"sex") || has(b"gender")).then(|| rules::gender_given_by(fact))?
+}
+
+/// Where `words` stand whole in `text`.
+pub(super) fn find_words(text: &str, words: &str) -> Option<Range<usize>> {
+    let mut places = text
+        .match_indices(words)
+        .map(|(at, _)| at..at + words.len());
+    places.find(|place| {
+        !words.is_empty()
+            && !text[..place.start].ends_with(char::is_alphanumeric)
+            && !text[place.end..].starts_with(char::is_alphanumeric)
+    })
+}
+
+/// Whether a value only answers yes or no.
+pub(super) fn is_flag(value: &str) -> bool {
+    ["yes", "no", "true", "false"]
+        .iter()
+        .any(|flag| value.eq_ignore_ascii_case(flag))
+}
+
+/// Whether a record plainly states its facts, and is no other dialogue act.
+pub(super) fn is_statement(record: &Record) -> bool {
+    (record.act.as_ref()).is_none_or(|act| act.eq_ignore_ascii_case("inform"))
 }
 
 /// A verb that agrees with its subject. One that is written in the past stays there.
@@ -67,16 +110,4 @@ pub(super) fn is_singular_verb(word: &str) -> bool {
             word,
             "always" | "sometimes" | "perhaps" | "thus" | "as" | "nevertheless"
         )
-}
-
-/// Where `words` stand whole in `text`.
-pub(super) fn find_words(text: &str, words: &str) -> Option<Range<usize>> {
-    let mut places = text
-        .match_indices(words)
-        .map(|(at, _)| at..at + words.len());
-    places.find(|place| {
-        !words.is_empty()
-            && !text[..place.start].ends_with(char::is_alphanumeric)
-            && !text[place.end..].starts_with(char::is_alphanumeric)
-    })
 }

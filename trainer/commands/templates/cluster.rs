@@ -59,7 +59,13 @@ impl Args {
                 true => text.clone(),
                 false => format!("{text} ({:.0}%)", percent(*count, size)),
             };
-            let properties: Vec<_> = cluster.properties.iter().map(with_share).collect();
+            let usual = cluster
+                .properties
+                .iter()
+                .filter(|property| 10 * property.count >= size);
+            let mut properties: Vec<_> = usual.map(with_share).collect();
+            let rare = cluster.properties.len() - properties.len();
+            properties.extend((rare > 0).then(|| format!("and {rare} rarer")));
             writeln!(
                 out,
                 "Cluster {number}: {size} of {all} records ({:.1}%)",

@@ -2,19 +2,18 @@
 
 use std::ops::Range;
 
+use super::grammar::judge;
 use crate::check::{Checker, Report};
-use crate::english::Date;
+use crate::english::{Date, is_preposition};
 use crate::record::{Fact, Record, Shape, plain_value};
+use crate::rules::common_noun;
 use crate::system::Span;
-use crate::template::property::folded;
 use crate::template::wording;
 use crate::text::mention::{Matcher, Mention};
 use crate::text::sentences;
 
 /// Records with more facts are passed over: each word is weighed against each fact.
 const MOST_FACTS: usize = 200;
-/// Longer sentences make poor templates.
-const MOST_WORDS: usize = 40;
 
 pub(super) enum Part<'r> {
     Words(&'r str),
@@ -40,6 +39,8 @@ pub(super) struct Word {
     pub lower: String,
     /// It has a digit, or a capital where no sentence starts.
     pub is_name: bool,
+    /// It tells what kind of thing something is, as the last two words of "is a retired singer" do.
+    pub is_label: bool,
 }
 
 pub(super) struct Draft<'r> {
@@ -54,6 +55,8 @@ pub(super) struct Draft<'r> {
     pub opens_text: bool,
     /// It can stand anywhere after the first sentence.
     pub can_follow: bool,
+    /// It starts with the name and a verb, so a pronoun could take the name's place.
+    pub name_is_subject: bool,
     pub is_about_a_person: bool,
 }
 
@@ -93,6 +96,7 @@ pub(super) fn drafts<'r>(number: usize, record: &'r Record, checker: &Checker) -
             };
             let mut draft = reading.draft(number);
             draft.is_sound &= within(&faults, &range, |fault| fault.start).is_empty();
+            draft.is_sound &= wording::is_statement(record);
             draft.opens_text &= place == 0;
             drafts.push(draft);
         }
@@ -125,9 +129,10 @@ impl<'r> Reading<'r, '_> {
             is_sound: true,
             opens_text: false,
             can_follow: false,
+            name_is_subject: false,
             is_about_a_person: false,
         };
-        let mut done = self.range.start;
+        let (mut done, mut in_label) = (self.range.start, false);
         for (range, part) in self.marks(&mut draft.is_sound) {
             if range.start < done || range.end > self.range.end {
                 draft.is_sound = false;
@@ -143,11 +148,15 @@ impl<'r> Reading<'r, '_> {
                 draft.is_sound &= !matches!(last.saying, Saying::Words(_));
                 continue;
             }
-            add_words(&mut draft, between);
+            add_words(&mut draft, between, &mut in_label);
             draft.parts.push(part);
         }
-        add_words(&mut draft, &self.text[done..self.range.end]);
-        self.judge(&mut draft);
+        add_words(&mut draft, &self.text[done..self.range.end], &mut in_label);
+        draft.words.sort_unstable_by(|a, b| {
+            (&a.lower, b.is_name, b.is_label).cmp(&(&b.lower, a.is_name, a.is_label))
+        });
+        draft.words.dedup_by(|a, b| a.lower == b.lower);
+        judge(&mut draft, &self.text[self.range.clone()]);
         draft
     }
 
@@ -172,7 +181,17 @@ impl<'r> Reading<'r, '_> {
                 continue;
             }
             if Some(&mention.value) == subject {
-                marks.push((mention.range.clone(), Part::Name));
+                // In a graph, which names take "the" is known from the name itself.
+                let is_entity = self.record.shape == Shape::Triples;
+                let range = mention.range.clone();
+                marks.push((
+                    if is_entity {
+                        self.with_article(range)
+                    } else {
+                        range
+                    },
+                    Part::Name,
+                ));
             } else {
                 *is_sound = false;
             }
@@ -181,16 +200,23 @@ impl<'r> Reading<'r, '_> {
         marks
     }
 
+    fn with_article(&self, range: Range<usize>) -> Range<usize> {
+        match &self.text[self.range.start..range.start] {
+            before if before.ends_with(" the ") || before == "The " => {
+                range.start - "the ".len()..range.end
+            }
+            _ => range,
+        }
+    }
+
     /// How the words in `range` say a fact, and the part of them that is its value.
     fn slot(&self, range: Range<usize>, fact: &'r Fact) -> (Range<usize>, Slot<'r>) {
         let words = &self.text[range.clone()];
         let plain = plain_value(&fact.value, self.record.shape);
         let spoken = wording::value(&fact.value, self.record.shape);
         let bare = spoken.strip_prefix("the ").unwrap_or(&spoken);
-        let lower_case = wording::common_noun(bare.into());
-        let is_flag = ["yes", "no", "true", "false"]
-            .iter()
-            .any(|f| plain.eq_ignore_ascii_case(f));
+        let lower_case = common_noun(bare);
+        let is_flag = wording::is_flag(&plain);
         let is_same =
             |read: fn(&str) -> Option<f64>| read(words).is_some() && read(words) == read(&plain);
         let is_same_date = Date::parse(words).is_some_and(|date| Date::parse(&plain) == Some(date));
@@ -211,72 +237,15 @@ impl<'r> Reading<'r, '_> {
         };
         let mut range = range.start + part.start..range.start + part.end;
         // The slot will bring its own article to "the United States".
-        let before = &self.text[self.range.start..range.start];
-        if bare.len() < spoken.len()
-            && !matches!(saying, Saying::Words(_))
-            && (before.ends_with(" the ") || before == "The ")
-        {
-            range.start -= "the ".len();
+        if bare.len() < spoken.len() && !matches!(saying, Saying::Words(_)) {
+            range = self.with_article(range);
         }
         (range, Slot { fact, saying })
-    }
-
-    fn judge(&self, draft: &mut Draft) {
-        draft
-            .words
-            .sort_unstable_by(|a, b| (&a.lower, b.is_name).cmp(&(&b.lower, a.is_name)));
-        draft.words.dedup_by(|a, b| a.lower == b.lower);
-        let mut properties: Vec<_> = draft
-            .slots()
-            .map(|(_, slot)| folded(&slot.fact.property))
-            .collect();
-        let slots = properties.len();
-        properties.sort_unstable();
-        properties.dedup();
-        properties.retain(|property| property != "name");
-        let sentence = &self.text[self.range.clone()];
-        let names = draft
-            .parts
-            .iter()
-            .filter(|part| matches!(part, Part::Name))
-            .count();
-        let is_cut = |pair: &[Part]| match pair {
-            // "Italian" inside "Italians", or 5 inside 50; a unit may cling, as in "5kg".
-            [Part::Words(words), _] => words.ends_with(char::is_alphanumeric),
-            [Part::Slot(slot), Part::Words(words)]
-                if wording::number(&slot.fact.value).is_some() =>
-            {
-                words.starts_with(char::is_numeric)
-            }
-            [_, Part::Words(words)] => words.starts_with(char::is_alphanumeric),
-            _ => false,
-        };
-        draft.is_sound &= slots > 0
-            && properties.len() == slots
-            && names <= 1
-            && !draft.parts.windows(2).any(is_cut)
-            && sentence.split_whitespace().nth(MOST_WORDS).is_none()
-            && !sentence.ends_with('?')
-            && sentence.matches('(').count() == sentence.matches(')').count()
-            && sentence.matches('"').count().is_multiple_of(2);
-        let has_pronoun = draft
-            .parts
-            .iter()
-            .any(|part| matches!(part, Part::Pronoun(_)));
-        let starts_with_name = matches!(draft.parts.as_slice(), [Part::Name, Part::Words(words), ..]
-            if words.starts_with(' '));
-        draft.opens_text = names == 1 && !matches!(draft.parts.first(), Some(Part::Pronoun(_)));
-        draft.can_follow = match (names, draft.shape) {
-            (0, Shape::Attributes) => true,
-            (0, Shape::Triples) => has_pronoun,
-            (_, Shape::Attributes) => starts_with_name,
-            (_, Shape::Triples) => true,
-        };
     }
 }
 
 /// Adds a stretch of the sentence's own words, with its pronouns as references to the subject.
-fn add_words<'r>(draft: &mut Draft<'r>, words: &'r str) {
+fn add_words<'r>(draft: &mut Draft<'r>, words: &'r str, in_label: &mut bool) {
     let mut done = 0;
     for word in words
         .split(|c: char| !c.is_alphanumeric())
@@ -304,7 +273,25 @@ fn add_words<'r>(draft: &mut Draft<'r>, words: &'r str) {
             done = start + word.len();
         } else if lower != "s" || !words[..start].ends_with(['\'', '’']) {
             let is_name = word.contains(char::is_numeric) || (!is_first && lower != word);
-            draft.words.push(Word { lower, is_name });
+            let is_article = matches!(lower.as_str(), "a" | "an");
+            let follows_be = draft
+                .words
+                .last()
+                .is_some_and(|last| matches!(last.lower.as_str(), "is" | "was"));
+            let ends_label = is_preposition(&lower)
+                || (after.starts_with(' ')
+                    && after.split_whitespace().next().is_some_and(is_preposition)
+                    && word.ends_with("ed"))
+                || word.ends_with("ing")
+                || ["that", "which", "who"].contains(&word);
+            *in_label = (*in_label && !ends_label) || (is_article && follows_be);
+            // "a member of <club>" names the relation, and makes no claim of its own.
+            let is_label = *in_label && !after.starts_with(" of ");
+            draft.words.push(Word {
+                lower,
+                is_name,
+                is_label,
+            });
         }
     }
     draft

@@ -4,19 +4,36 @@ use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::draft::{Draft, Part, Saying, Slot};
+use super::draft::{Draft, Part, Saying, Slot, Word};
 use crate::english::Sections;
-use crate::record::{Record, property_words};
+use crate::record::{Record, Shape, property_words};
 use crate::template::wording;
 
 /// A property with no more values than this is a choice among them, as a rating is.
 const MOST_CHOICES: usize = 12;
 /// A plain word belongs to a property if this share of the sentences that say it have the word.
 const USUAL: f64 = 0.05;
-/// A name or number needs this share, as "out of 5" has.
-const HABITUAL: f64 = 0.5;
+/// A name, a number or a label needs this share, as "out of 5" and "is a <colour> kite" have.
+const HABITUAL: f64 = 0.7;
 /// Below this chance, that a word keeps to some values is no accident.
 const UNLIKELY: f64 = 0.05;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Standing {
+    /// It may say more than its facts.
+    Unexplained,
+    /// Its words often go with its properties, so it will do if the whole sentence recurs.
+    Likely,
+    /// Its words are those of its properties' names, or nearly always go with them.
+    Certain,
+}
+
+/// The values that suit a slot's place in its sentence.
+pub(super) enum Suiting<'r> {
+    Any,
+    Only(Vec<&'r str>),
+    AllBut(Vec<&'r str>),
+}
 
 struct WordLists {
     neutral: FxHashSet<&'static str>,
@@ -156,39 +173,62 @@ impl<'r> Evidence<'r> {
         }
     }
 
-    /// Whether every word of the draft is there for the sake of its facts.
-    pub fn explains(&self, draft: &Draft) -> bool {
+    /// How well the draft's words are accounted for by its facts.
+    pub fn standing(&self, draft: &Draft) -> Standing {
+        let rewords_freely = |(_, slot): (_, &Slot)| match slot.saying {
+            Saying::Words(words) if !wording::is_flag(&slot.fact.value) => {
+                let (words, value) = (words.to_lowercase(), slot.fact.value.to_lowercase());
+                !(self.values[slot.fact.property.as_str()].is_choice() && words.contains(&value))
+            }
+            _ => false,
+        };
+        if draft.slots().any(rewords_freely) {
+            return Standing::Unexplained;
+        }
+        let standings = draft
+            .words
+            .iter()
+            .map(|word| self.word_standing(word, draft));
+        standings.min().unwrap_or(Standing::Certain)
+    }
+
+    fn word_standing(&self, word: &Word, draft: &Draft) -> Standing {
+        let lower = word.lower.as_str();
         let properties = || draft.slots().map(|(_, slot)| slot.fact.property.as_str());
-        let has_own_words = draft
-            .slots()
-            .any(|(_, slot)| matches!(slot.saying, Saying::Words(_)));
-        draft.words.iter().all(|word| {
-            let lower = word.lower.as_str();
-            let is_in_name = |property| {
-                self.values[property]
-                    .name
-                    .iter()
-                    .any(|part| is_akin(part, lower))
+        let is_in_name = |property| {
+            self.values[property]
+                .name
+                .iter()
+                .any(|part| is_akin(part, lower))
+        };
+        if WORDS.negations.contains(lower) {
+            let mut slots = draft.slots().map(|(_, slot)| &slot.saying);
+            return match (slots.next(), slots.next()) {
+                (Some(Saying::Words(_)), None) => Standing::Certain,
+                _ => Standing::Unexplained,
             };
-            if WORDS.negations.contains(lower) {
-                return has_own_words && draft.slots().count() == 1;
-            }
-            if (WORDS.neutral.contains(lower) && !word.is_name) || properties().any(is_in_name) {
-                return true;
-            }
-            let needed = if word.is_name { HABITUAL } else { USUAL };
-            let is_usual = |property| {
-                let company = &self.company.get(&(lower, property));
-                company.is_some_and(|company| {
-                    company.records >= 2
-                        && company.drafts as f64 >= needed * self.values[property].drafts as f64
-                })
-            };
-            !WORDS.loaded.contains(lower)
-                && !self.choice_words.contains(lower)
-                && properties().any(is_usual)
-                && !self.hints_at_a_value(lower, draft)
-        })
+        }
+        if (WORDS.neutral.contains(lower) && !word.is_name) || properties().any(is_in_name) {
+            return Standing::Certain;
+        }
+        if WORDS.loaded.contains(lower)
+            || self.choice_words.contains(lower)
+            || self.hints_at_a_value(lower, draft)
+        {
+            return Standing::Unexplained;
+        }
+        let shares = properties().filter_map(|property| {
+            let company = self
+                .company
+                .get(&(lower, property))
+                .filter(|c| c.records >= 2)?;
+            Some(company.drafts as f64 / self.values[property].drafts as f64)
+        });
+        match shares.fold(0.0, f64::max) {
+            share if share >= HABITUAL => Standing::Certain,
+            share if share >= USUAL && !word.is_name && !word.is_label => Standing::Likely,
+            _ => Standing::Unexplained,
+        }
     }
 
     /// Whether a word keeps to some of a property's values, as "featherweight" keeps to low
@@ -223,33 +263,37 @@ impl<'r> Evidence<'r> {
         })
     }
 
-    /// The only values that people put in this slot's place, if they avoid the others: there is
-    /// "a cheap pub" but no "a less than £20 pub".
-    pub fn fitting_values(
-        &self,
-        draft: &'r Draft<'r>,
-        place: usize,
-        slot: &'r Slot,
-    ) -> Option<Vec<&'r str>> {
+    /// People avoid some values in some places: "a cheap pub", but never "a less than £20 pub".
+    pub fn suiting(&self, draft: &'r Draft<'r>, place: usize, slot: &'r Slot) -> Suiting<'r> {
         let values = &self.values[slot.fact.property.as_str()];
-        let seen = self
+        // A graph's few values are the same facts over again, and no choice.
+        let is_choice = values.is_choice() && draft.shape == Shape::Attributes;
+        let Some(seen) = self
             .contexts
             .get(&context(draft, place, slot))
-            .filter(|_| values.is_choice())?;
-        let total = seen.values().sum::<usize>() as f64;
-        let is_avoided = |value: &str| {
-            let expected = total * values.share(value);
-            expected >= 4.0 && (seen.get(value).copied().unwrap_or(0) as f64) < 0.15 * expected
+            .filter(|_| is_choice)
+        else {
+            return Suiting::Any;
         };
-        values
-            .counts
-            .keys()
-            .any(|value| is_avoided(value))
-            .then(|| {
-                let mut fitting: Vec<_> = seen.keys().copied().filter(|v| !is_avoided(v)).collect();
-                fitting.sort_unstable();
-                fitting
-            })
+        let total = seen.values().sum::<usize>() as f64;
+        let mut all: Vec<_> = values.counts.keys().copied().collect();
+        all.sort_unstable();
+        let expected = |value: &str| total * values.share(value);
+        let count = |value: &str| seen.get(value).copied().unwrap_or(0) as f64;
+        if !all
+            .iter()
+            .any(|value| expected(value) >= 4.0 && count(value) < 0.25 * expected(value))
+        {
+            return Suiting::Any;
+        }
+        // Once a place is known to be choosy, a value must be at home in it.
+        let (used, avoided): (Vec<_>, Vec<_>) = all
+            .into_iter()
+            .partition(|value| count(value) >= 0.6 * expected(value));
+        match avoided.len() {
+            count if 2 * count < used.len() => Suiting::AllBut(avoided),
+            _ => Suiting::Only(used),
+        }
     }
 }
 

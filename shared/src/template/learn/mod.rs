@@ -6,12 +6,13 @@
 
 mod draft;
 mod evidence;
+mod grammar;
 mod write;
 
 use rayon::prelude::*;
 
 use self::draft::drafts;
-use self::evidence::Evidence;
+use self::evidence::{Evidence, Standing};
 use crate::check::Checker;
 use crate::record::Record;
 
@@ -46,10 +47,11 @@ pub fn learn(records: &[Record], checker: &Checker, options: &LearnOptions) -> L
     let sentences = all.len();
     all.retain(|draft| draft.is_sound);
     let evidence = Evidence::of(records, &all);
-    let exact: Vec<_> = all
+    let exact: Vec<_> = (all
         .par_iter()
-        .filter(|draft| evidence.explains(draft))
-        .collect();
+        .map(|draft| (draft, evidence.standing(draft))))
+    .filter(|&(_, standing)| standing != Standing::Unexplained)
+    .collect();
     let least_count = (options.least_count).unwrap_or((1 + exact.len() / 1_000).min(3));
     let (source, templates) = write::pack(&exact, &evidence, least_count, options);
     Learned {

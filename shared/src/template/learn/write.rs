@@ -7,13 +7,15 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::LearnOptions;
 use super::draft::{Draft, Part, Saying, Slot};
-use super::evidence::Evidence;
+use super::evidence::{Evidence, Standing, Suiting};
 use crate::record::plain_value;
 use crate::template::syntax::{VERSION, escaped_words, quoted, slot_name};
 use crate::template::wording;
 
 /// The most ways of saying the same facts that a pack gets.
 const MOST_VARIANTS: usize = 3;
+/// How often a sentence must occur if its words only often go with its facts.
+const LEAST_LIKELY: usize = 3;
 /// The most facts in a sentence that does not open a text.
 const MOST_SLOTS: usize = 3;
 
@@ -27,13 +29,13 @@ struct Family {
 
 /// The pack's source, and how many templates it has.
 pub(super) fn pack<'r>(
-    drafts: &[&'r Draft<'r>],
+    drafts: &[(&'r Draft<'r>, Standing)],
     evidence: &Evidence<'r>,
     least_count: usize,
     options: &LearnOptions,
 ) -> (String, usize) {
     let chosen = |opens: bool| {
-        let fits = |draft: &&&Draft| match opens {
+        let fits = |(draft, _): &&(&Draft, Standing)| match opens {
             true => draft.opens_text,
             false => draft.can_follow && draft.slots().count() <= MOST_SLOTS,
         };
@@ -51,9 +53,10 @@ pub(super) fn pack<'r>(
     if let Some(licence) = &options.licence {
         _ = writeln!(source, "licence: {}", setting(licence));
     }
-    let about_people = drafts.iter().filter(|draft| draft.is_about_a_person);
+    let drafts = || drafts.iter().map(|&(draft, _)| draft);
+    let about_people = drafts().filter(|draft| draft.is_about_a_person);
     let people: FxHashSet<_> = about_people.map(|draft| draft.record).collect();
-    let records: FxHashSet<_> = drafts.iter().map(|draft| draft.record).collect();
+    let records: FxHashSet<_> = drafts().map(|draft| draft.record).collect();
     if 4 * people.len() > records.len() {
         source += "person if: always\n";
     }
@@ -94,35 +97,40 @@ fn times(count: usize) -> String {
 }
 
 fn families<'r>(
-    drafts: impl Iterator<Item = &'r Draft<'r>>,
+    drafts: impl Iterator<Item = (&'r Draft<'r>, Standing)>,
     evidence: &Evidence<'r>,
     opens: bool,
 ) -> Vec<Family> {
-    let mut families = FxHashMap::<_, FxHashMap<_, usize>>::default();
-    for draft in drafts {
+    let mut families = FxHashMap::<_, FxHashMap<_, (usize, Standing)>>::default();
+    for (draft, standing) in drafts {
         let tests = draft
             .slots()
-            .map(|(place, slot)| test(draft, place, slot, Some(evidence)));
+            .map(|(place, slot)| opening(draft, place, slot, Some(evidence)));
         let mut slots: Vec<_> = tests.collect();
         slots.sort_unstable();
         let variants = families.entry(slots).or_default();
-        *variants
-            .entry(template(draft, Some(evidence), opens))
-            .or_default() += 1;
+        let template = template(draft, Some(evidence), opens);
+        variants.entry(template).or_insert((0, standing)).0 += 1;
     }
-    let family = |(slots, variants): (_, FxHashMap<String, usize>)| {
-        let mut variants: Vec<_> = variants.into_iter().collect();
+    let family = |(slots, variants): (_, FxHashMap<String, _>)| {
+        let trusted = variants
+            .into_iter()
+            .filter_map(|(template, (count, standing))| {
+                (standing == Standing::Certain || count >= LEAST_LIKELY)
+                    .then_some((template, count))
+            });
+        let mut variants: Vec<(String, usize)> = trusted.collect();
         variants.sort_unstable_by(|a, b| (b.1, a.0.len(), &a.0).cmp(&(a.1, b.0.len(), &b.0)));
-        let commonest = variants[0].1;
+        let commonest = variants.first()?.1;
         variants.retain(|&(_, count)| 2 * count > commonest);
         variants.truncate(MOST_VARIANTS);
-        Family {
+        Some(Family {
             slots,
             count: variants.iter().map(|&(_, count)| count).sum(),
             variants,
-        }
+        })
     };
-    families.into_iter().map(family).collect()
+    families.into_iter().filter_map(family).collect()
 }
 
 /// The commonest families, the fullest first. A sentence for a single fact is kept however rare.
@@ -155,7 +163,7 @@ pub(super) fn template<'r>(
     for (place, part) in draft.parts.iter().enumerate() {
         match part {
             Part::Words(words) => template += &escaped_words(words),
-            Part::Name if place == 0 && !opens => template += "<It>",
+            Part::Name if draft.name_is_subject && !opens => template += "<It>",
             Part::Name => template += "<subject>",
             Part::Pronoun(pronoun) => _ = write!(template, "<{pronoun}>"),
             Part::Slot(slot) => {
@@ -164,9 +172,21 @@ pub(super) fn template<'r>(
                     Saying::LowerCase => ": lower".to_owned(),
                     Saying::Words(words) => format!(": {}", quoted(words)),
                 };
-                _ = write!(template, "<{}{style}>", test(draft, place, slot, evidence));
+                _ = write!(
+                    template,
+                    "{}{style}>",
+                    opening(draft, place, slot, evidence)
+                );
             }
         }
+    }
+    // References may come as tokens: "Ann ( born 1990 ) sings ."
+    for (loose, tight) in [("( ", "("), (" )", ")"), (" , ", ", "), (" 's ", "'s ")] {
+        template = template.replace(loose, tight);
+    }
+    template.truncate(template.trim_end_matches(['.', ',', ' ']).len());
+    if !template.ends_with('!') && !template.ends_with(".\"") {
+        template.push('.');
     }
     if template.starts_with('#') {
         template.insert(0, '\\');
@@ -174,8 +194,8 @@ pub(super) fn template<'r>(
     template
 }
 
-/// A slot's property, and the values that it may take.
-fn test<'r>(
+/// A slot up to its style: any condition before it, its property, and the values that it takes.
+fn opening<'r>(
     draft: &'r Draft<'r>,
     place: usize,
     slot: &'r Slot,
@@ -183,20 +203,25 @@ fn test<'r>(
 ) -> String {
     let property = slot_name(&slot.fact.property);
     let plain = plain_value(&slot.fact.value, draft.shape);
-    let values = match (&slot.saying, evidence) {
-        (Saying::Words(_), _) => quoted(&plain),
-        (_, None) => return property,
-        (_, Some(evidence)) => match evidence.fitting_values(draft, place, slot) {
-            Some(values) if !values.is_empty() => {
-                let values = values
-                    .iter()
-                    .map(|value| slot_name(&plain_value(value, draft.shape)));
-                values.collect::<Vec<_>>().join(" | ")
-            }
-            _ if wording::number(&plain).is_some() => "any number".to_owned(),
-            _ if wording::is_day(&plain) => "any date".to_owned(),
-            _ => return property,
-        },
+    let listed = |values: Vec<&str>| {
+        values
+            .into_iter()
+            .map(slot_name)
+            .collect::<Vec<_>>()
+            .join(" | ")
     };
-    format!("{property} = {values}")
+    let values = match (
+        &slot.saying,
+        evidence.map(|evidence| evidence.suiting(draft, place, slot)),
+    ) {
+        (Saying::Words(_), _) => quoted(&plain),
+        (_, Some(Suiting::Only(values))) => listed(values),
+        (_, Some(Suiting::AllBut(values))) => {
+            return format!("<if not {property} = {}><{property}", listed(values));
+        }
+        (_, Some(Suiting::Any)) if wording::number(&plain).is_some() => "any number".to_owned(),
+        (_, Some(Suiting::Any)) if wording::is_day(&plain) => "any date".to_owned(),
+        _ => return format!("<{property}"),
+    };
+    format!("<{property} = {values}")
 }

@@ -249,6 +249,7 @@ impl Reader {
                 contents.table_of.insert(key, table);
             }
         }
+        contents.knows_acts = self.names.asks_about_acts;
         contents.properties = self.names.properties;
         contents
     }

@@ -8,12 +8,13 @@ use super::cursor::Stretch;
 use crate::template::error::Fault;
 use crate::template::pattern::Pattern;
 use crate::template::property::{Key, Properties, folded};
-use crate::template::tree::{Condition, Node, Reference, Sequence, Slot, Style};
+use crate::template::tree::{About, Condition, Node, Reference, Sequence, Slot, Style};
 
-const STYLES: [(&str, Style); 7] = [
+const STYLES: [(&str, Style); 8] = [
     ("lower", Style::Lower),
     ("plural", Style::Plural),
     ("a", Style::Article),
+    ("the", Style::The),
     ("or", Style::Or),
     ("one", Style::One),
     ("exact", Style::Exact),
@@ -24,6 +25,7 @@ const STYLES: [(&str, Style); 7] = [
 #[derive(Default)]
 pub(super) struct Names {
     pub properties: Properties,
+    pub asks_about_acts: bool,
     /// By folded name: the name as written, and the table's number.
     pub tables: FxHashMap<String, (String, usize)>,
     pub phrases: FxHashMap<String, (String, Arc<Sequence>)>,
@@ -84,9 +86,13 @@ impl Names {
         let several = text.after_word("several");
         let (name, patterns) = test(several.unwrap_or(text))?;
         Ok(Condition {
-            property: match name.text {
-                "the category" => None,
-                _ => Some(self.property(name)?),
+            about: match name.text {
+                "the category" => About::Category,
+                "the act" => {
+                    self.asks_about_acts = true;
+                    About::Act
+                }
+                _ => About::Property(self.property(name)?),
             },
             patterns,
             at_least: if several.is_some() { 2 } else { 1 },

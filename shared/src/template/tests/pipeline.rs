@@ -186,3 +186,64 @@ fn a_cycle_is_said_once() {
         "Ely is in Fen, which is in Ely."
     );
 }
+
+#[test]
+fn a_question_is_stated_only_by_a_pack_that_asks_about_acts() {
+    let mut question = record("name[X], kind[inn]");
+    question.act = Some("confirm".into());
+    assert_eq!(
+        pack("[texts]\n<name> is a <kind>.")
+            .describe(&question, 0)
+            .source,
+        Source::Rules
+    );
+    let asking = pack("[texts]\n<if the act = confirm> Is <name> a <kind>?");
+    assert_eq!(asking.describe(&question, 0).text, "Is X an inn?");
+}
+
+#[test]
+fn a_date_of_death_brings_the_past_tense_by_default() {
+    let pack = pack("[texts]\n<name> @is a <job>[ until <date of death>].");
+    assert_eq!(
+        say(&pack, "name[Bo], job[cook], date of death[1950-05-04]"),
+        "Bo was a cook until 4 May 1950."
+    );
+}
+
+#[test]
+fn a_name_takes_one_article_only() {
+    let pack = pack("[texts]\n<subject> is a <country> firm near the <sight>, run from <base>.");
+    let triples = [
+        ("Acme_(company)", "country", "United_States"),
+        ("Acme_(company)", "sight", "The_Pier"),
+        ("Acme_(company)", "base", "Netherlands"),
+    ];
+    assert_eq!(
+        pack.describe(&Record::from_triples(triples), 0).text,
+        "Acme is a United States firm near The Pier, run from the Netherlands."
+    );
+}
+
+#[test]
+fn joined_sentences_share_their_verb() {
+    let pack = pack(
+        "[sentences]\n<It> has <rooms> rooms.\n<It> has a <view> view.\n<It> has won <prize>.",
+    );
+    assert_eq!(
+        say(&pack, "name[X], rooms[9], view[sea]"),
+        "X has 9 rooms and a sea view."
+    );
+    assert_eq!(
+        say(&pack, "name[X], rooms[9], prize[gold]"),
+        "X has 9 rooms and has won gold."
+    );
+}
+
+#[test]
+fn an_address_does_not_repeat_its_ending() {
+    let pack = pack("[texts]\n<name> is in <town>[, <state>].");
+    assert_eq!(
+        say(&pack, "name[X], town[Troy, Ohio], state[Ohio]"),
+        "X is in Troy, Ohio."
+    );
+}
