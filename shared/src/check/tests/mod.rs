@@ -119,3 +119,18 @@ proptest! {
         prop_assert!(report.spans.iter().all(|span| text.get(span.range.clone()).is_some()));
     }
 }
+
+#[test]
+fn the_texts_of_rules_pass() {
+    for mr in [
+        "name[Car 9], top_speed_kmh[180], doors[5], seats[5], automatic[no], temp_c[-3], revenue_usd_m[5.2]",
+        "name[Soup], vegan[no], gluten_free[no], contains_nuts[no], protein_g[12], fat_g[12], price[£4.50]",
+        "name[Ida Berg], gender[F], date of birth[10 January 1914], date of birth[January 10 1914]",
+        "Italy | demonym | Italians\nItaly | language | Italian_language",
+        "Ska_punk | origin | Ska\nSka_punk | origin | Punk_rock",
+    ] {
+        let record = parse_mr(mr).unwrap();
+        let text = crate::rules::describe(&record, 0).text;
+        assert_eq!(findings(Checker::shipped(), &record, &text), "", "{text}");
+    }
+}

@@ -228,48 +228,12 @@ impl<'a> Judge<'a> {
             return Verdict::Denied(bytes);
         }
         let is_implied = fact.wording.is_some_and(|known| known.implied);
-        let needs_cue = fact.wording.is_some_and(|known| known.needs_cue);
-        // Words that went to another fact may serve this one too.
-        let candidates = evidence.candidates[fact.value].iter().take(MOST_SEARCHED);
-        for found in candidates.filter(|found| found.likeness <= Likeness::Reworded) {
-            let owner = evidence.owners[found.places.start].map(|owner| &evidence.sayings[owner]);
-            let is_phrase = owner
-                .is_some_and(|owner| matches!(owner.topic, Topic::Fact(_)) && !owner.is_negated);
-            let is_shared =
-                is_phrase && needs_cue && evidence.has_cue(index, evidence.sentence(&found.places));
-            // A graph may have "bread" beside "bread, almonds and garlic".
-            let is_item = found.likeness == Likeness::Verbatim
-                && owner
-                    .and_then(|owner| evidence.value_of(owner))
-                    .is_some_and(|other| evidence.check.matcher.has_items(other));
-            if is_implied || is_shared || is_item {
-                return Verdict::Said(vec![evidence.text.bytes(&found.places)]);
-            }
-            let is_alike = |owner: &Saying| {
-                owner.places == found.places
-                    && matches!(owner.topic, Topic::Value(other) if other != fact.value)
-            };
-            if !found.is_derived
-                && owner.is_some_and(is_alike)
-                && evidence.check.matcher.sort(fact.value) != Sort::Number
-            {
-                return self.doubt();
-            }
+        if let Some(verdict) = self.borrowed(index, is_implied) {
+            return verdict;
         }
         let value = evidence.check.record.facts[index].value.trim();
         let is_wordless = !value.contains(char::is_alphanumeric);
-        if let Some(start) = evidence
-            .text
-            .text
-            .get(
-                ..if is_wordless {
-                    evidence.text.text.len()
-                } else {
-                    0
-                },
-            )
-            .and_then(|text| text.find(value))
-        {
+        if is_wordless && let Some(start) = evidence.text.text.find(value) {
             return Verdict::Said(std::iter::once(start..start + value.len()).collect());
         }
         let is_prose = evidence.check.matcher.sort(fact.value) == Sort::Prose && !fact.is_listed;
@@ -284,6 +248,55 @@ impl<'a> Judge<'a> {
             _ if is_prose || is_wordless => self.doubt(),
             _ => Verdict::Dropped,
         }
+    }
+
+    /// Words that went to another fact may serve this one too.
+    fn borrowed(&self, index: usize, is_implied: bool) -> Option<Verdict> {
+        let (evidence, fact) = (self.evidence, &self.evidence.check.facts[index]);
+        let needs_cue = fact.wording.is_some_and(|known| known.needs_cue);
+        let candidates = evidence.candidates[fact.value].iter().take(MOST_SEARCHED);
+        for found in candidates.filter(|found| found.likeness <= Likeness::Reworded) {
+            let owner = evidence.owners[found.places.start].map(|owner| &evidence.sayings[owner]);
+            let is_phrase = owner
+                .is_some_and(|owner| matches!(owner.topic, Topic::Fact(_)) && !owner.is_negated);
+            let is_shared =
+                is_phrase && needs_cue && evidence.has_cue(index, evidence.sentence(&found.places));
+            // A graph may have "bread" beside "bread, almonds and garlic".
+            let is_item = found.likeness == Likeness::Verbatim
+                && owner
+                    .and_then(|owner| evidence.value_of(owner))
+                    .is_some_and(|other| evidence.check.matcher.has_items(other));
+            // A record may give one date twice, in two spellings.
+            let facts = &evidence.check.record.facts;
+            let is_twin = !found.is_derived
+                && owner
+                    .filter(|owner| owner.places == found.places && !owner.is_negated)
+                    .and_then(|owner| evidence.value_of(owner))
+                    .is_some_and(|other| {
+                        let twin = evidence.check.roles[other]
+                            .facts
+                            .first()
+                            .filter(|_| other != fact.value);
+                        twin.is_some_and(|&twin| {
+                            evidence.check.matcher.sort(other) == Sort::Date
+                                && facts[twin].property == facts[index].property
+                        })
+                    });
+            if is_implied || is_shared || is_item || is_twin {
+                return Some(Verdict::Said(vec![evidence.text.bytes(&found.places)]));
+            }
+            let is_alike = |owner: &Saying| {
+                owner.places == found.places
+                    && matches!(owner.topic, Topic::Value(other) if other != fact.value)
+            };
+            if !found.is_derived
+                && owner.is_some_and(is_alike)
+                && evidence.check.matcher.sort(fact.value) != Sort::Number
+            {
+                return Some(self.doubt());
+            }
+        }
+        None
     }
 
     fn answer(&self, fact: usize, question: usize, truth: bool) -> Verdict {

@@ -136,7 +136,12 @@ pub(super) fn find_swaps(evidence: &Evidence, verdicts: &mut [Verdict]) {
         }
     }
     for (&(fact, other), bytes) in &misplaced {
-        let words = |bytes: &Range<usize>| evidence.text.text[bytes.clone()].to_lowercase();
+        let words = |bytes: &Range<usize>| {
+            Words::new(&evidence.text.text[bytes.clone()])
+                .iter()
+                .map(|word| word.root)
+                .collect::<Vec<_>>()
+        };
         if misplaced
             .get(&(other, fact))
             .is_some_and(|others| words(others) != words(bytes))

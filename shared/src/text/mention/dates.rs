@@ -68,7 +68,8 @@ fn in_digits(words: &[Word]) -> Option<(usize, Date)> {
     let [first, second, third, rest @ ..] = words else {
         return None;
     };
-    let is_joined = |word: &Word| word.gap == Gap::Hyphen && word.number.is_some();
+    let is_spaced = rest.is_empty() && first.range.start == 0 && first.range.len() == 4;
+    let is_joined = |word: &Word| (word.gap == Gap::Hyphen || is_spaced) && word.number.is_some();
     // A dash with spaces may lead on to a second date, but a bare one makes a code of it all.
     let goes_on = |word: &Word| {
         is_joined(word) && word.range.start == third.range.end + 1 && year(word).is_none()

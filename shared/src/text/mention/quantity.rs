@@ -103,7 +103,16 @@ impl Quantity {
         let property = Words::new(property);
         if !has_unit && !is_glossed {
             let mut ends = (1..property.len()).map(|start| (start, unit_at(&property[start..])));
-            let last = ends.find(|(start, (_, length))| start + length == property.len());
+            // The m of `revenue_usd_m` is no metre.
+            let is_money = |units: &[Unit]| {
+                units.len() == 1
+                    && !units[0]
+                        .base
+                        .starts_with(|c: char| c.is_alphabetic() || c == '%')
+            };
+            let last = ends.find(|(start, (units, length))| {
+                start + length == property.len() || is_money(units)
+            });
             let is_rate = |start: usize| matches!(property[start - 1].key.as_str(), "per" | "of");
             units = last
                 .filter(|&(start, _)| !is_rate(start))

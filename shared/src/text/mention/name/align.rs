@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{LONGEST_REORDERED, Name, PROSE, Part};
 use crate::text::mention::lexicon::Class;
 use crate::text::mention::spelling::{self, Closeness};
-use crate::text::mention::words::{Gap, Words};
+use crate::text::mention::words::{Gap, Word, Words};
 
 /// Words of a text that are paired with parts of a name.
 pub(super) struct Run {
@@ -97,7 +97,7 @@ impl Name {
                         && !self.parts[next..].iter().any(|part| part.weight > 0.0),
                 );
                 continue;
-            } else if word.is(Class::Linker) && (word.gap <= Gap::Space || self.is_list) {
+            } else if self.links(word) {
                 linkers += 1;
             } else {
                 strangers += 1;
@@ -117,6 +117,18 @@ impl Name {
             }
         }
         (!run.places.is_empty()).then_some(run)
+    }
+
+    /// Whether a word may stand between two of the name's. "Ska and punk" is not ska punk.
+    fn links(&self, word: &Word) -> bool {
+        let joins = |word: &Word| matches!(word.key.as_str(), "and" | "or");
+        let may_join = || {
+            self.parts
+                .iter()
+                .any(|part| joins(&part.word) || part.word.gap == Gap::Pause)
+        };
+        word.is(Class::Linker)
+            && (self.is_list || (word.gap <= Gap::Space && (!joins(word) || may_join())))
     }
 
     /// The unused part that is closest to a word of the text, and the first such from `next` on.
