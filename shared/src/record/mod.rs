@@ -14,7 +14,10 @@ mod names;
 mod outputs;
 mod rdf;
 mod recognise;
+mod statistics;
 mod table;
+#[cfg(test)]
+mod tests;
 mod wikibio;
 mod words;
 mod xml;
@@ -28,5 +31,6 @@ pub use model::{Fact, Qualifier, Record, Shape};
 pub use mr::{parse_mr, to_mr};
 pub use outputs::read_outputs;
 pub use recognise::read;
+pub use statistics::{Sequences, Sizes};
 pub use table::{TableKind, write_table};
 pub use words::{plain_value, property_words};

@@ -53,7 +53,7 @@ fn separator(name: &str, text: &str) -> Option<u8> {
         .split(['\t', ',', ';'])
         .map(|cell| cell.trim().trim_matches(['"', '\'']));
     let has_header = first.split_whitespace().count() < 20
-        && !first.ends_with('.')
+        && !first.contains(", ")
         && cells.any(is_output_column);
     let has_input = first
         .split_once('\t')

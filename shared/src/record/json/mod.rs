@@ -90,6 +90,3 @@ pub(super) fn texts(text: &str) -> Result<Vec<(usize, String, String)>> {
     };
     Document::parse(text)?.items.map(read).collect()
 }
-
-#[cfg(test)]
-mod tests;

@@ -177,9 +177,11 @@ impl JsonTable {
         for item in first {
             if let Some(entries) = keys.entries(item)? {
                 // A JSON list needs no splitting, and names no subject.
-                let cells = entries.iter().filter(|entry| {
-                    !entry.is_item || NAMES.reference.has(&keys.names[entry.column])
-                });
+                let holds_texts =
+                    |column: usize| NAMES.reference.has(&keys.names[column].to_lowercase());
+                let cells = entries
+                    .iter()
+                    .filter(|entry| !entry.is_item || holds_texts(entry.column));
                 sample.add_row(cells.map(|entry| (entry.column, entry.text)));
                 rows.push((item, entries));
             }

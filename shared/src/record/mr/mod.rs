@@ -57,6 +57,3 @@ fn split_act(text: &str) -> Option<(&str, &str)> {
             .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
     is_word.then_some((act, contents))
 }
-
-#[cfg(test)]
-mod tests;

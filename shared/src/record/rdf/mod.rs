@@ -174,6 +174,3 @@ impl<'a> Teller<'a> {
         }
     }
 }
-
-#[cfg(test)]
-mod tests;

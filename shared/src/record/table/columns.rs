@@ -8,7 +8,7 @@ use crate::record::characters::{reference, tidy};
 use crate::record::dataset::ReadOptions;
 use crate::record::error::{ReadError, Result, listed, quoted};
 use crate::record::limits::{check_column_count, check_fact_count, check_name, set_subject};
-use crate::record::model::{Fact, Qualifier, Record};
+use crate::record::model::{Fact, Qualifier, Record, Shape};
 use crate::record::mr::parse_mr;
 use crate::record::words::property_words;
 
@@ -79,6 +79,8 @@ pub(in crate::record) struct Columns {
     pub subject: Vec<usize>,
     /// Whether the table has reference texts, so that rows with the same facts are one record.
     pub merges: bool,
+    /// Whether its three columns of facts are a subject, a property and an object.
+    pub triples: bool,
     pub notes: Vec<String>,
     all_capitals: bool,
 }
@@ -100,6 +102,7 @@ impl Columns {
             all: all.collect::<Result<_>>()?,
             subject: Vec::new(),
             merges: false,
+            triples: false,
             notes: Vec::new(),
             all_capitals,
         };
@@ -226,12 +229,36 @@ impl Columns {
                 set_subject(&mut record, &name)?;
             }
         }
+        if self.triples && !record.facts.is_empty() {
+            record.facts = vec![self.triple(&record.facts)?];
+            record.shape = Shape::Triples;
+        }
         if record.facts.is_empty() && !record.references.is_empty() {
             return Err(ReadError::new(
                 "this row has a text but no facts; fill them in or remove the row",
             ));
         }
         Ok(Some(record).filter(|record| !record.facts.is_empty()))
+    }
+
+    fn triple(&self, cells: &[Fact]) -> Result<Fact> {
+        let cell = |index: usize| {
+            cells
+                .iter()
+                .find(|cell| cell.property == self.all[index].property)
+        };
+        match self
+            .with_role(Role::Fact)
+            .filter_map(cell)
+            .collect::<Vec<_>>()[..]
+        {
+            [subject, property, object] if cells.len() == 3 => {
+                Ok(Fact::new(&subject.value, &property.value, &object.value))
+            }
+            _ => Err(ReadError::new(
+                "this row does not have one subject, one property and one object",
+            )),
+        }
     }
 }
 

@@ -172,7 +172,7 @@ fn unclosed_quote() -> ReadError {
 /// The bytes of text from which the separator is guessed.
 pub(in crate::record) const SEPARATOR_SAMPLE: usize = 1 << 16;
 
-/// The separator that gives the most rows the same number of cells.
+/// The separator that splits the most rows most evenly.
 pub(in crate::record) fn guess_separator(text: &str) -> u8 {
     let head = &text[..text.floor_char_boundary(SEPARATOR_SAMPLE)];
     let first = lines(head).map(str::trim).find(|line| !line.is_empty());
@@ -195,20 +195,47 @@ pub(in crate::record) fn guess_separator(text: &str) -> u8 {
         .map_or(ONE_COLUMN, |(_, separator)| separator)
 }
 
+/// How well a separator fits a table. The fields are compared in their order.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Fit {
+    /// False for the comma of `Desk;12,5`, which splits the records and not their header.
+    spares_numbers: bool,
+    split_rows: usize,
+    /// The most rows that it gives the same width.
+    agreeing_rows: usize,
+}
+
 /// How well a separator fits, if it splits the table at all.
-fn fit(head: &str, separator: u8, complete: bool) -> Option<(usize, bool)> {
-    let rows = Rows::resume(head, separator, Position::START, complete).map_while(Result::ok);
-    let rows: Vec<_> = rows.filter(|row| !row.is_blank()).take(200).collect();
-    let mut counts = FxHashMap::<usize, usize>::default();
-    for row in rows.iter().filter(|row| row.cells.len() > 1) {
-        *counts.entry(row.cells.len()).or_default() += 1;
+fn fit(head: &str, separator: u8, complete: bool) -> Option<Fit> {
+    let mut rows = Rows::resume(head, separator, Position::START, complete).peekable();
+    // If nothing fits better, reading by this separator will name the fault.
+    if rows.peek()?.is_err() {
+        return Some(Fit::default());
     }
-    let agreeing = counts.into_values().max()?;
-    // A separator must split the header, which no more than a few lines come before.
-    let first_split = rows.iter().position(|row| row.cells.len() > 1)?;
-    let splits = rows.iter().filter(|row| row.cells.len() > 1).count();
-    if first_split > 0 && (splits < 2 || 2 * splits <= rows.len() - first_split) {
+    let rows: Vec<_> = rows
+        .map_while(Result::ok)
+        .filter(|row| !row.is_blank())
+        .take(200)
+        .collect();
+    let is_split = |row: &Row| row.cells.len() > 1;
+    let mut widths = FxHashMap::<usize, usize>::default();
+    for row in rows.iter().filter(|row| is_split(row)) {
+        *widths.entry(row.cells.len()).or_default() += 1;
+    }
+    let split_rows: usize = widths.values().sum();
+    // Below a title, it must split the header and most rows.
+    let titles = rows.iter().position(is_split)?;
+    if titles > 0 && (split_rows < 2 || 2 * split_rows <= rows.len() - titles) {
         return None;
     }
-    Some((agreeing, separator != b'|'))
+    let runs = rows.split(|row| !is_split(row)).rev();
+    let start = runs.max_by_key(|run| run.len())?.first()?;
+    let splits_a_number = separator == b','
+        && start.cell(0).contains([';', '\t'])
+        && start.cell(1).starts_with(|c: char| c.is_ascii_digit());
+    Some(Fit {
+        spares_numbers: !splits_a_number,
+        split_rows,
+        agreeing_rows: widths.into_values().max()?,
+    })
 }

@@ -180,6 +180,13 @@ impl<'a> Sample<'a> {
                 "--reference",
             );
         }
+        if options.subject.is_empty() && are_triples(columns) {
+            columns.triples = true;
+            columns
+                .notes
+                .push("each row is a triple (change with --subject)".to_owned());
+            return;
+        }
         if options.subject.is_empty() {
             let found = self.subject(columns);
             assign(
@@ -232,13 +239,14 @@ impl<'a> Sample<'a> {
         // A description that repeats none of its row adds to it, and so is a fact.
         let repeats_its_row = |&&(row, text): &&(usize, &str)| {
             let lower = text.to_lowercase();
-            let is_said = |cell: &&&str| {
-                (3..text.len().min(100)).contains(&cell.len())
-                    && lower.contains(&cell.to_lowercase())
-            };
-            let cells = &self.rows[row];
-            is_sentence(text)
-                && cells.iter().take(50).filter(is_said).count() >= 2.min(cells.len() - 1).max(1)
+            let short = self.rows[row]
+                .iter()
+                .filter(|cell| (3..text.len().min(100)).contains(&cell.len()));
+            let said: Vec<_> = short
+                .take(50)
+                .map(|cell| lower.contains(&cell.to_lowercase()))
+                .collect();
+            is_sentence(text) && said.iter().filter(|&&said| said).count() >= said.len().clamp(1, 2)
         };
         let cells = self.cells(index);
         NAMES.description.has_numbered(&column.words)
@@ -343,9 +351,13 @@ impl<'a> Sample<'a> {
         let separator = self.separator(index, separators)?;
         let is_list = |value: &str| {
             let items = list_items(value, separator);
+            let is_phrase = |item: &str| !is_plural && item.contains(", ");
             let longest = if is_plural { 8 } else { 3 };
-            let is_item =
-                |item: &&str| item.split_whitespace().count() <= longest && !is_name_suffix(item);
+            let is_item = |item: &&str| {
+                item.split_whitespace().count() <= longest
+                    && !is_name_suffix(item)
+                    && !is_phrase(item)
+            };
             let is_one_value = (separator == ',' && is_date(value))
                 || value.contains("&amp;")
                 || value.contains("://") && !is_plural;
@@ -353,6 +365,20 @@ impl<'a> Sample<'a> {
         };
         self.values(index).all(is_list).then_some(separator)
     }
+}
+
+fn are_triples(columns: &Columns) -> bool {
+    let facts = columns
+        .with_role(Role::Fact)
+        .map(|index| columns.all[index].words.as_str());
+    matches!(
+        facts.filter(|words| !words.is_empty()).collect::<Vec<_>>()[..],
+        [
+            "subject",
+            "predicate" | "property" | "relation",
+            "object" | "value"
+        ]
+    )
 }
 
 fn assign(columns: &mut Columns, found: &[usize], role: Role, what: &str, option: &str) {

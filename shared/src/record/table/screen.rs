@@ -4,7 +4,7 @@ use super::Row;
 use super::cell::{is_figure, is_value, number};
 use super::columns::{Columns, Role};
 use super::guess::Sample;
-use crate::record::error::{ReadError, Result, counted, quoted};
+use crate::record::error::{Place, ReadError, Result, counted, quoted};
 use crate::record::names::NAMES;
 
 /// Why a filled row is no record.
@@ -148,8 +148,8 @@ impl Screen {
         else {
             return Ok(());
         };
-        // A row may leave off its last cells, but words among numbers show a gap further left.
-        if row.cells.len() < width && row.filled() > 1 {
+        // A line may leave off its last cells, but words among numbers show a gap further left.
+        if row.cells.len() < width && row.filled() > 1 && matches!(row.place, Place::Line(_)) {
             return Err(ReadError::new(format!(
                 "this row has {} but the header has {width}, and {} falls in the numbers of {}; \
                  keep the separator of each empty cell",

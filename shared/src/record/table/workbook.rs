@@ -6,8 +6,8 @@ use std::io::Cursor;
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx, XlsxError};
 use rustc_hash::FxHashMap;
 
-use super::Row;
 use super::number_format::{show_date, show_number};
+use super::{Row, SAMPLE_ROWS};
 use crate::record::error::{Place, ReadError, Result, listed, quoted};
 use crate::record::limits::{MAX_SHEET_CELLS, check_size};
 
@@ -196,15 +196,19 @@ impl Sheet {
         Ok(())
     }
 
-    /// The rows, all as wide as the widest of the first, since a sheet has no short rows.
+    /// The rows. Those that may be the header are padded, so that an unnamed column can be ignored.
     pub fn into_rows(self) -> impl Iterator<Item = Result<Row<'static>>> {
-        let first = self.rows.iter().take(super::SAMPLE_ROWS);
+        let first = self.rows.iter().take(SAMPLE_ROWS);
         let width = first.map(|row| row.cells.len()).max().unwrap_or(0);
-        self.rows.into_iter().map(move |mut row| {
-            row.cells
-                .resize(width.max(row.cells.len()), Cow::Borrowed(""));
-            Ok(row)
-        })
+        self.rows
+            .into_iter()
+            .enumerate()
+            .map(move |(index, mut row)| {
+                if index < SAMPLE_ROWS {
+                    row.cells.resize(width, Cow::Borrowed(""));
+                }
+                Ok(row)
+            })
     }
 }
 

@@ -1,5 +1,4 @@
-use super::{parse_mr, to_mr};
-use crate::record::{Fact, Qualifier, Record, Shape};
+use crate::record::{Fact, Qualifier, Record, Shape, parse_mr, to_mr};
 
 fn facts(mr: &str) -> Vec<String> {
     let record = parse_mr(mr).unwrap();

@@ -1,0 +1,5 @@
+//! `utter records`, `utter stats` and `utter fetch`.
+
+mod corpora;
+mod fetch;
+mod records;
