@@ -252,6 +252,10 @@ fn values_must_stand_by_their_own_properties() {
         ],
     );
     assert_finds(
+        "name[Box], load[5 kg], slots[5], ports[5]",
+        &[("Box has a load of 5 kg, 5 slots and 5 ports.", "")],
+    );
+    assert_finds(
         "name[Box], weight_kg[2], length_m[2]",
         &[("Box weighs 2 kg and is 2 m long.", "")],
     );

@@ -173,7 +173,13 @@ impl Quantity {
             .take(self.gloss.len())
             .take_while(in_gloss)
             .count();
-        let weight = places.len() as f32;
+        // A bare 5 is rather the value `5` than the value `5 kg`.
+        let weight = places.len() as f32
+            - if self.has_unit && units.is_empty() {
+                0.2
+            } else {
+                0.0
+            };
         Some(Candidate::new(places, likeness, weight))
     }
 
