@@ -29,6 +29,15 @@ impl Sections {
             .filter(|entry| !entry.is_empty())
     }
 
+    /// Each name of rows such as `kg, kilos = # kg`, with what stands right of the `=`.
+    pub fn definitions(
+        &self,
+        heading: &'static str,
+    ) -> impl Iterator<Item = (&'static str, &'static str)> + use<> {
+        let rows = self.rows(heading).filter_map(|row| row.split_once(" = "));
+        rows.flat_map(|(names, meaning)| names.split(", ").map(move |name| (name, meaning)))
+    }
+
     pub fn set(&self, heading: &'static str) -> FxHashSet<&'static str> {
         self.entries(heading).collect()
     }

@@ -35,8 +35,8 @@ impl Act {
         };
         let name = property_words(act.trim_start_matches('?')).replace('-', " ");
         let closing = |heading| {
-            let mut rows = ACTS.rows(heading).filter_map(|row| row.split_once(" = "));
-            rows.find(|(names, _)| names.split(", ").any(|known| known == name))
+            ACTS.definitions(heading)
+                .find(|(known, _)| *known == name)
                 .map(|(_, closing)| closing)
         };
         let is_listed = |heading| {

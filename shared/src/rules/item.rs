@@ -1,6 +1,9 @@
 //! One value in the words that a frame asks for, with its qualifiers.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashMap;
 
 use super::property::{Frame, Guard, Property, Role, Slot, Unit};
 use super::subject::Known;
@@ -8,6 +11,9 @@ use super::value::{Form, Value, common_noun, lowered_if_common, needs_the};
 use super::vocabulary::{Class, WORDS, first_word, is, last_word};
 use crate::english::{Phrase, is_plural, is_uncountable};
 use crate::record::{Qualifier, Shape};
+
+static QUALIFIERS: LazyLock<FxHashMap<&'static str, &'static str>> =
+    LazyLock::new(|| WORDS.definitions("qualifiers").collect());
 
 /// What an item tells of an event, in the order in which they are said.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,7 +64,7 @@ impl Item {
             _ => text.into(),
         };
         let mut words = words.into_owned();
-        if !matches!(value.form, Form::Numeral) && !words.ends_with(unit.tail()) {
+        if value.form != Form::Numeral && !unit.tail().is_empty() && !words.ends_with(unit.tail()) {
             words.push_str(unit.tail());
         }
         let article = match frame.slot {
@@ -147,16 +153,16 @@ fn details(qualifiers: &[Qualifier], shape: Shape, is_in_list: bool) -> String {
     for qualifier in qualifiers {
         let property = Property::named(&qualifier.property);
         let value = Value::read(&qualifier.value, shape, &property);
-        let wording = WORDS
-            .rows("qualifiers")
-            .filter_map(|row| row.split_once(" = "))
-            .find(|(names, _)| names.split(", ").any(|name| name == property.words));
         let count = property.frames.iter().find_map(|frame| match &frame.slot {
             Slot::Count(noun) if frame.guards.contains(&Guard::Count) => Some(noun.as_str()),
             _ => None,
         });
         let text = &value.text;
-        match (wording.map(|(_, wording)| wording), count, value.form) {
+        match (
+            QUALIFIERS.get(property.words.as_str()).copied(),
+            count,
+            value.form,
+        ) {
             (Some("in"), ..) => times.push((0, format!("{} {text}", value.preposition()))),
             (Some("from"), ..) => times.push((1, format!("from {text}"))),
             (Some("until"), ..) => times.push((2, format!("until {text}"))),

@@ -13,10 +13,14 @@
 
 mod act;
 mod item;
+mod list;
 mod message;
 mod narrator;
 mod planner;
 mod property;
+mod reference;
+mod sentence;
+mod statement;
 mod subject;
 #[cfg(test)]
 mod tests;
@@ -30,6 +34,8 @@ use crate::record::Record;
 use crate::system::Description;
 
 /// A text that says every fact of a record.
+///
+/// It takes a seed as every system does, but makes no random choice: like rows get like texts.
 pub fn describe(record: &Record, seed: u64) -> Description {
     narrator::narrate(record, None, seed)
 }

@@ -1,23 +1,23 @@
-//! Walks the subjects, refers to each by name or pronoun, and has the realiser write the sentences.
+//! Walks the subjects, and has the realiser write the sentences.
 
 use rustc_hash::FxHashMap;
 
 use super::act::{Act, Mood};
 use super::message::{Echo, messages};
-use super::planner::{Statement, plan};
+use super::planner::plan;
 use super::property::{Role, Sense};
-use super::subject::{Kind, Known, Subject, gender, subjects};
-use super::value::{Form, needs_the};
+use super::reference::Reference;
+use super::sentence::{clause, sentence};
+use super::statement::Statement;
+use super::subject::{Known, Subject, gender, subjects};
+use super::value::Form;
 use super::vocabulary::surname;
 use crate::english::{
-    Case, Clause, Gender, Interrogative, NounPhrase, Phrase, Pronoun, Sentence, Tense, Writer,
-    is_plural, write_phrase, write_sentence,
+    Case, Clause, Gender, Interrogative, NounPhrase, Phrase, Realised, Tense, Writer, is_plural,
+    write_phrase, write_sentence,
 };
 use crate::record::{Record, Shape};
 use crate::system::{Description, Source, Span};
-
-/// In a long text the subject is named again after this many sentences.
-const SENTENCES_PER_NAME: usize = 8;
 
 pub fn narrate(record: &Record, only: Option<&[usize]>, _seed: u64) -> Description {
     let subjects = subjects(record);
@@ -74,19 +74,6 @@ struct Narrator<'a> {
     echoes: Vec<Echo>,
     /// Given names and surnames that the subject's name says.
     name_parts: Vec<usize>,
-}
-
-/// How the subject in hand is referred to.
-struct Reference<'a> {
-    subject: &'a Subject<'a>,
-    /// The fact that its next naming says.
-    naming: Option<usize>,
-    /// The fact that its next pronoun says.
-    gender: Option<usize>,
-    /// The sentences since it was last named; `None` if it must be named next.
-    since_named: Option<usize>,
-    /// A biography that gives no gender goes on with the surname.
-    avoids_pronoun: bool,
 }
 
 impl<'a> Narrator<'a> {
@@ -216,7 +203,7 @@ impl<'a> Narrator<'a> {
                 self.writer.end_sentence('.');
                 continue;
             }
-            let mut sentence = self.sentence(statements, reference);
+            let mut sentence = sentence(self.act.mood, statements, reference);
             if let (Some(link), Some(last)) = (link, sentence.clauses.last_mut())
                 && let Some(relative) = self.relative_clause(link)
             {
@@ -226,104 +213,6 @@ impl<'a> Narrator<'a> {
             }
             write_sentence(&mut self.writer, &sentence);
             reference.since_named = reference.since_named.map(|sentences| sentences + 1);
-        }
-    }
-
-    fn sentence(&self, statements: Vec<Statement>, reference: &mut Reference) -> Sentence {
-        let contrasts = matches!(&statements[..], [one, other] if one.polarity == Some(true) && other.polarity == Some(false));
-        let comma = statements[0].role != Role::Attribute
-            && statements
-                .iter()
-                .any(|statement| statement.role == Role::Attribute);
-        let is_relative = statements[0].takes_relative
-            && statements
-                .get(1)
-                .is_some_and(|next| next.role == Role::Predicate);
-        let mut clauses: Vec<Clause> = Vec::with_capacity(statements.len());
-        for mut statement in statements {
-            let (subject, subject_elided) = match (statement.noun.take(), clauses.last()) {
-                (Some((noun, is_plural)), _) => (reference.owning(noun, is_plural), false),
-                (None, Some(before)) => (
-                    before
-                        .subject
-                        .as_ref()
-                        .map(agreeing_like)
-                        .unwrap_or_default(),
-                    true,
-                ),
-                (None, None)
-                    if statement.role == Role::Class
-                        && reference.subject.name.is_empty()
-                        && reference.since_named.is_none()
-                        && self.act.mood == Mood::Stated =>
-                {
-                    reference.since_named = Some(0);
-                    ("this".into(), false)
-                }
-                (None, None) => (reference.phrase(), false),
-            };
-            clauses.push(Clause {
-                subject: Some(subject),
-                subject_elided,
-                ..self.clause(statement, reference.subject)
-            });
-        }
-        if is_relative {
-            let pronoun = if reference.subject.is_person() {
-                "who"
-            } else {
-                "that"
-            };
-            for (clause, link) in clauses.split_off(1).into_iter().zip([pronoun, "and"]) {
-                clauses[0].complements.push(
-                    Clause {
-                        complementiser: Some(link.into()),
-                        subject: None,
-                        ..clause
-                    }
-                    .into(),
-                );
-            }
-        }
-        Sentence {
-            clauses,
-            conjunction: contrasts.then_some("but".into()),
-            comma,
-            aggregate: false,
-        }
-    }
-
-    /// A statement as a clause that still lacks its subject.
-    fn clause(&self, mut statement: Statement, subject: &Subject) -> Clause {
-        let frame = statement.frame;
-        let is_own_verb = statement.role == Role::Predicate;
-        let is_wish = matches!(self.act.mood, Mood::Offered | Mood::Wanted);
-        let modal = frame.modal.clone().filter(|_| is_own_verb);
-        if statement.role == Role::Verbatim {
-            statement.complements = vec![Phrase::Joined(
-                ["described thus: ".into()]
-                    .into_iter()
-                    .chain(statement.complements)
-                    .collect(),
-            )];
-        }
-        let is_past = is_own_verb && frame.tense == Tense::Past
-            || subject.is_dead && !frame.timeless && modal.is_none();
-        Clause {
-            tense: if is_past { Tense::Past } else { Tense::Present },
-            modal: modal.map(Into::into).or(is_wish.then_some("should".into())),
-            perfect: is_own_verb && frame.perfect && !is_past,
-            negated: statement.negated,
-            adverb: statement.also.then_some("also".into()),
-            interrogative: matches!(self.act.mood, Mood::Asked | Mood::Offered)
-                .then_some(Interrogative::YesNo),
-            complements: if statement.complements.len() > 1 {
-                vec![Phrase::list(statement.complements)]
-            } else {
-                statement.complements
-            },
-            fact: statement.fact,
-            ..Clause::new(statement.verb.to_owned())
         }
     }
 
@@ -358,7 +247,7 @@ impl<'a> Narrator<'a> {
                 }
                 .into()
             }),
-            ..self.clause(statement, subject)
+            ..clause(self.act.mood, statement, subject)
         })
     }
 
@@ -410,8 +299,9 @@ impl<'a> Narrator<'a> {
         write_sentence(&mut self.writer, &clause.into());
     }
 
-    fn finish(self, record: &Record) -> Description {
-        let crate::english::Realised { text, mut spans } = self.writer.finish();
+    fn finish(mut self, record: &Record) -> Description {
+        self.name_parts.sort_unstable();
+        let Realised { text, mut spans } = self.writer.finish();
         if !self.echoes.is_empty() {
             let mut ranges: FxHashMap<_, _> = spans
                 .iter()
@@ -449,104 +339,4 @@ fn is_part_of_name(part: &str, name: &str) -> bool {
         !name[..at].ends_with(char::is_alphabetic)
             && !name[at + part.len()..].starts_with(char::is_alphabetic)
     })
-}
-
-/// A cheap stand-in for an elided subject, which only has to agree as it does.
-fn agreeing_like(subject: &Phrase) -> Phrase {
-    Phrase::Pronoun(if *subject == Phrase::Pronoun(Pronoun::They) {
-        Pronoun::They
-    } else {
-        Pronoun::It
-    })
-}
-
-impl Reference<'_> {
-    fn wants_name(&self) -> bool {
-        match self.since_named {
-            None => {
-                !self.subject.name.is_empty()
-                    || self.subject.is_person() && self.subject.gender == Gender::Common
-            }
-            Some(_) if self.subject.name.is_empty() => false,
-            Some(sentences) => {
-                sentences >= SENTENCES_PER_NAME || self.avoids_pronoun && sentences > 0
-            }
-        }
-    }
-
-    fn name(&mut self) -> Phrase {
-        let is_known = self.since_named.replace(0).is_some();
-        let Subject {
-            name,
-            noun,
-            is_numbered,
-            kind,
-            ..
-        } = self.subject;
-        if is_known
-            && self.avoids_pronoun
-            && let Some(surname) = surname(name)
-        {
-            return Phrase::value(surname.to_owned());
-        }
-        if name.is_empty() {
-            return "this person".into();
-        }
-        let value = Phrase::value(name.to_string());
-        let value = match self.naming.take() {
-            Some(fact) => value.saying(fact),
-            None => value,
-        };
-        match noun {
-            Some(noun) if *is_numbered => Phrase::Words(vec![noun.clone().into(), value]),
-            _ if !matches!(
-                kind,
-                Some(Kind::Person | Kind::Work | Kind::Product | Kind::Food)
-            ) && needs_the(name) =>
-            {
-                Phrase::Words(vec!["the".into(), value])
-            }
-            _ => value,
-        }
-    }
-
-    fn pronoun(&mut self) -> Phrase {
-        self.since_named.get_or_insert(0);
-        let pronoun = Phrase::Pronoun(Pronoun::of(self.subject.gender, false));
-        match self.gender.take() {
-            Some(fact) => pronoun.saying(fact),
-            None => pronoun,
-        }
-    }
-
-    fn phrase(&mut self) -> Phrase {
-        if self.wants_name() {
-            self.name()
-        } else {
-            self.pronoun()
-        }
-    }
-
-    /// `its capital`, `the capital of Italy`, `Ann's employer`.
-    fn owning(&mut self, noun: String, plural: bool) -> Phrase {
-        let prefers_of = self.wants_name() && !self.subject.is_person() && !noun.contains(" of ");
-        let owned = NounPhrase {
-            plural,
-            ..NounPhrase::new(Phrase::value(noun))
-        };
-        if prefers_of {
-            NounPhrase {
-                determiner: Some("the".into()),
-                post_modifiers: vec![self.name().after("of")],
-                ..owned
-            }
-            .into()
-        } else {
-            NounPhrase {
-                possessor: Some(self.phrase()),
-                ..owned
-            }
-            .into()
-        }
-    }
 }

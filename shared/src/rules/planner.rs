@@ -2,43 +2,17 @@
 
 use rustc_hash::FxHashMap;
 
-use super::item::{Item, Part};
+use super::list::{LONGEST_LIST, link_at_end, write_items, write_settings};
 use super::message::Message;
 use super::property::{Frame, Role, Slot, Stage};
+use super::statement::Statement;
 use super::vocabulary::{first_word, is_participle};
-use crate::english::{Phrase, Tense, is_plural, plural};
+use crate::english::{Phrase, Tense};
 
-/// The most values in one list; a longer one is spread over sentences.
-const LONGEST_LIST: usize = 6;
 /// The most things after one shared verb: `has A, B, C and D`.
 const MOST_MERGED: usize = 4;
 /// A sentence takes no further statement once its words after the verbs have this many bytes.
 const FULL_SENTENCE: usize = 90;
-
-/// A clause without its subject.
-pub struct Statement<'a> {
-    pub frame: &'a Frame,
-    pub role: Role,
-    pub stage: Stage,
-    pub verb: &'a str,
-    pub negated: bool,
-    /// For a yes-or-no fact, its answer.
-    pub polarity: Option<bool>,
-    pub also: bool,
-    /// For an attribute, what the subject has, and whether that is plural.
-    pub noun: Option<(String, bool)>,
-    /// What follows the verb: several of them where statements have been merged.
-    pub complements: Vec<Phrase>,
-    /// The fact that the verb and its complement say together.
-    pub fact: Option<usize>,
-    /// Whether it holds an `and` of its own, after which another would confuse.
-    pub is_list: bool,
-    /// Whether the predicates after it hang on its noun: `is a pub that serves tea`.
-    pub takes_relative: bool,
-    /// The subject that its last words name.
-    pub link: Option<usize>,
-    length: usize,
-}
 
 /// The sentences for one subject. `noun` is what the subject is, where no fact says so.
 pub fn plan<'a>(
@@ -103,7 +77,11 @@ fn stack_settings(messages: Vec<Message>) -> Vec<Message> {
         } = message.frame;
         let at = if is_setting(&message) {
             *by_verb
-                .entry((verb, before, *tense == Tense::Past))
+                .entry((
+                    verb,
+                    (!before.is_empty()).then_some(before),
+                    *tense == Tense::Past,
+                ))
                 .or_insert(stacked.len())
         } else {
             stacked.len()
@@ -211,225 +189,49 @@ fn break_up(mut message: Message) -> Vec<Message> {
     (0..parts).map(part).collect()
 }
 
-fn link_at_end(items: &[Item]) -> Option<usize> {
-    items.last().filter(|item| item.details.is_empty())?.link
-}
-
-fn write_items(mut items: Vec<Item>, conjunction: &'static str, parts: &mut Vec<Phrase>) {
-    match items.pop() {
-        Some(only) if items.is_empty() => only.write_to(parts),
-        last => parts.push(Phrase::Coordination(
-            items
-                .into_iter()
-                .chain(last)
-                .map(Item::into_phrase)
-                .collect(),
-            conjunction.into(),
-        )),
-    }
-}
-
-/// Writes agents, times and then places. Places from different columns, or a town and its country, form an address.
-fn write_settings(mut items: Vec<Item>, conjunction: &'static str, parts: &mut Vec<Phrase>) {
-    let places = items.split_off(items.partition_point(|item| item.part < Part::Place));
-    let times = items.split_off(items.partition_point(|item| item.part < Part::Time));
-    let is_nested = |pair: &[Item]| pair[1].is_country || pair[0].order != pair[1].order;
-    let is_address = places.iter().rev().skip(1).all(|place| !place.is_country)
-        && places.len() <= LONGEST_LIST
-        && places.windows(2).next_back().is_some_and(is_nested);
-    for (items, is_address) in [(items, false), (times, false), (places, is_address)] {
-        let Some(first) = items.first() else { continue };
-        parts.push(format!(" {} ", first.preposition).into());
-        if is_address {
-            write_address(items, parts);
-        } else {
-            write_items(items, conjunction, parts);
+/// Whether the next statement can hang on one's verb: `has 3 rooms and a garden`.
+fn shares_verb(one: &Statement, next: &Statement) -> bool {
+    let is_plain = |statement: &Statement| {
+        statement.role == Role::Predicate
+            && !statement.is_list
+            && !statement.also
+            && statement.fact.is_none()
+            && statement.frame.modal.is_none()
+    };
+    let is_passive = |statement: &Statement| is_participle(first_word(&statement.frame.before));
+    let verb_is_light = match one.verb {
+        "be" if one.frame.tense == Tense::Past => {
+            is_passive(one) && is_passive(next) && one.frame.before != "born "
         }
-    }
-}
-
-fn write_address(items: Vec<Item>, parts: &mut Vec<Phrase>) {
-    let mut address = String::new();
-    for mut item in items {
-        // After `Graz, Austria` the country has been said.
-        let is_said = item.details.is_empty() && address.rsplit(", ").next() == Some(&item.words);
-        if let Some(last) = parts.pop_if(|_| is_said) {
-            parts.push(last.saying(item.fact));
-            continue;
+        "be" => {
+            one.polarity.is_some() && next.polarity.is_some()
+                || !one.frame.after.is_empty()
+                    && one.frame.before.is_empty()
+                    && next.frame.before.is_empty()
+                    && !next.frame.after.is_empty()
         }
-        if !address.is_empty() {
-            parts.push(", ".into());
-            item.article = item.article.filter(|_| !item.is_country);
+        "have" => !is_passive(one) && !is_passive(next),
+        // These change their sense with what follows: `plays for Ajax`, `plays the flute`.
+        _ => {
+            !matches!(
+                one.verb,
+                "play" | "serve" | "work" | "run" | "come" | "hold" | "do" | "die"
+            ) && one.frame.before.is_empty() == next.frame.before.is_empty()
+                && one.frame.adverb == next.frame.adverb
         }
-        address.clone_from(&item.words);
-        item.write_to(parts);
-    }
-}
-
-impl<'a> Statement<'a> {
-    fn bare(frame: &'a Frame) -> Self {
-        Self {
-            frame,
-            role: frame.role,
-            stage: Stage::Body,
-            verb: "be",
-            negated: false,
-            polarity: None,
-            also: false,
-            noun: None,
-            complements: Vec::new(),
-            fact: None,
-            is_list: false,
-            takes_relative: false,
-            link: None,
-            length: 0,
-        }
-    }
-
-    fn new(message: Message<'a>, conjunction: &'static str) -> Self {
-        let stage = message.stage();
-        let Message {
-            frame,
-            items,
-            negated,
-            continues,
-            is_continued,
-            ..
-        } = message;
-        let length = frame.before.len()
-            + frame.after.len()
-            + items
-                .iter()
-                .map(|item| item.words.len() + item.details.len())
-                .sum::<usize>();
-        let holds_list = |item: &Item| item.words.contains(" and ") && item.words.contains(", ");
-        let is_setting = frame.slot.stacks();
-        let is_alike = |pair: &[Item]| {
-            !is_setting
-                || pair[0].part == pair[1].part
-                    && pair[0].order == pair[1].order
-                    && !pair[1].is_country
-        };
-        let is_list = items.windows(2).any(is_alike) || items.iter().any(holds_list);
-        let link = link_at_end(&items).filter(|_| frame.after.is_empty() && !is_list);
-        let mut statement = Self {
-            stage,
-            verb: &frame.verb,
-            also: continues,
-            is_list,
-            link,
-            length,
-            ..Self::bare(frame)
-        };
-        if frame.slot == Slot::Absent {
-            return statement.answering(&items[0], negated);
-        }
-        let mut parts = Vec::with_capacity(4);
-        match frame.role {
-            Role::Attribute => {
-                let is_many = items.len() > 1 || is_plural(&frame.before);
-                let is_whole = is_list
-                    || items[0].words.contains([',', '&'])
-                    || items[0].words.contains(" and ")
-                    || is_plural(&items[0].words)
-                    || !items[0].words.starts_with(char::is_alphabetic);
-                if continues || is_continued || is_many && !is_whole {
-                    statement.verb = "include";
-                }
-                statement.noun = Some((
-                    if is_many {
-                        plural(&frame.before).into_owned()
-                    } else {
-                        frame.before.clone()
-                    },
-                    is_many,
-                ));
-            }
-            Role::Class => parts.push("a".into()),
-            _ if frame.before.is_empty() => {}
-            _ => parts.push(frame.before.clone().into()),
-        }
-        parts.extend(frame.article.then_some("a".into()));
-        if is_setting {
-            write_settings(items, conjunction, &mut parts);
-        } else {
-            write_items(items, conjunction, &mut parts);
-        }
-        if !frame.after.is_empty() {
-            parts.push(frame.after.clone().into());
-        }
-        statement.complements.push(Phrase::Joined(parts));
-        statement
-    }
-
-    /// `is waterproof`, `has no rain cover`, `does not allow pets`.
-    fn answering(mut self, item: &Item, is_no: bool) -> Self {
-        let words = self.frame.before.as_str();
-        let owns = self.verb == "have"
-            && self.frame.modal.is_none()
-            && !(is_participle(words) || words.starts_with("been "));
-        let thing = words
-            .strip_prefix("a ")
-            .or(words.strip_prefix("an "))
-            .unwrap_or(words);
-        let negation = match (is_no, self.verb) {
-            (true, _) if owns => ["no ", thing],
-            (true, "have") if self.frame.modal.is_none() => ["not ", words],
-            _ => ["", words],
-        };
-        self.negated = is_no && negation[0].is_empty();
-        self.polarity = Some(!is_no && !words.starts_with("no "));
-        let complement = Phrase::from(negation.concat() + &item.details);
-        if self.negated || words.is_empty() {
-            self.fact = Some(item.fact);
-            self.complements.push(complement);
-        } else {
-            self.complements.push(complement.saying(item.fact));
-        }
-        self.length = words.len();
-        self
-    }
-
-    /// Whether the next statement can hang on this one's verb: `has 3 rooms and a garden`.
-    fn shares_verb_with(&self, next: &Self) -> bool {
-        let is_plain = |statement: &Self| {
-            statement.role == Role::Predicate
-                && !statement.is_list
-                && !statement.also
-                && statement.fact.is_none()
-                && statement.frame.modal.is_none()
-        };
-        let is_passive = |statement: &Self| is_participle(first_word(&statement.frame.before));
-        let verb_is_light = match self.verb {
-            "be" if self.frame.tense == Tense::Past => {
-                is_passive(self) && is_passive(next) && self.frame.before != "born "
-            }
-            "be" => {
-                self.polarity.is_some() && next.polarity.is_some()
-                    || !self.frame.after.is_empty()
-                        && self.frame.before.is_empty()
-                        && next.frame.before.is_empty()
-                        && !next.frame.after.is_empty()
-            }
-            "have" => !is_passive(self) && !is_passive(next),
-            _ => matches!(
-                self.verb,
-                "contain" | "include" | "allow" | "offer" | "support"
-            ),
-        };
-        self.verb == next.verb
-            && self.frame.tense == next.frame.tense
-            && !self.frame.perfect
-            && !next.frame.perfect
-            && self.frame.timeless == next.frame.timeless
-            && is_plain(self)
-            && is_plain(next)
-            && verb_is_light
-            && (self.stage == Stage::Flags) == (next.stage == Stage::Flags)
-            && self.polarity.unwrap_or(true) == next.polarity.unwrap_or(true)
-            && self.complements.len() < MOST_MERGED
-            && self.length + next.length < FULL_SENTENCE
-    }
+    };
+    one.verb == next.verb
+        && one.frame.tense == next.frame.tense
+        && !one.frame.perfect
+        && !next.frame.perfect
+        && one.frame.timeless == next.frame.timeless
+        && is_plain(one)
+        && is_plain(next)
+        && verb_is_light
+        && (one.stage == Stage::Flags) == (next.stage == Stage::Flags)
+        && one.polarity.unwrap_or(true) == next.polarity.unwrap_or(true)
+        && one.complements.len() < MOST_MERGED
+        && one.length + next.length < FULL_SENTENCE
 }
 
 fn merge(mut statements: Vec<Statement>) -> Vec<Statement> {
@@ -446,10 +248,20 @@ fn merge(mut statements: Vec<Statement>) -> Vec<Statement> {
         });
     }
     statements.dedup_by(|next, statement| {
-        let is_shared = statement.shares_verb_with(next);
+        let is_shared = shares_verb(statement, next);
         if is_shared {
-            statement.complements.append(&mut next.complements);
-            (statement.length, statement.link) = (statement.length + next.length, next.link);
+            // Counts go first, lest `a rating of 4 and 12 rooms` be misread.
+            let at = if next.counts > 0 {
+                statement.counts
+            } else {
+                statement.complements.len()
+            };
+            statement.link = next.link.filter(|_| at == statement.complements.len());
+            statement
+                .complements
+                .splice(at..at, next.complements.drain(..));
+            statement.counts += next.counts;
+            statement.length += next.length;
             statement.polarity = statement.polarity.or(next.polarity);
         }
         is_shared

@@ -20,9 +20,12 @@ pub enum Kind {
     Work,
     Food,
     Product,
+    Event,
+    /// A job, an order or another thing that exists on paper.
+    Matter,
 }
 
-const KINDS: [(&str, Class, Kind); 7] = [
+const KINDS: [(&str, Class, Kind); 9] = [
     ("person", Class::Person, Kind::Person),
     ("animal", Class::Animal, Kind::Animal),
     ("place", Class::Place, Kind::Place),
@@ -30,6 +33,8 @@ const KINDS: [(&str, Class, Kind); 7] = [
     ("work", Class::Work, Kind::Work),
     ("food", Class::Food, Kind::Food),
     ("product", Class::Thing, Kind::Product),
+    ("event", Class::Event, Kind::Event),
+    ("matter", Class::Matter, Kind::Matter),
 ];
 
 impl Kind {

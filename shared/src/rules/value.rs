@@ -127,7 +127,8 @@ fn form_with_figures(text: &str) -> Form {
         .split(' ')
         .skip(1)
         .any(|word| word.starts_with(char::is_uppercase) && word.len() > 3);
-    let is_code = first_word(figures).matches(['-', '/']).count() > 1
+    let is_code = first_word(figures).matches(['-', '/']).count() > 1 && !text.contains(',')
+        || first_word(figures).matches('.').count() > 2
         || figures.starts_with('0') && !figures.starts_with("0.") && first_word(figures).len() > 1;
     match text.split_once(['-', '–']) {
         Some((low, high)) if is_numeral(low.trim()) && is_numeral(high.trim()) => Form::Numeral,
@@ -240,6 +241,7 @@ pub fn needs_the(name: &str) -> bool {
     }
     let has_definite_head =
         before.len() < head.len() && (before == "team" || is(before, Class::Definite));
+    let has_definite_head = has_definite_head || head.starts_with("River ");
     has_definite_head && !is_linked && !is_owned() || is(head, Class::DefiniteName)
 }
 

@@ -22,6 +22,8 @@ pub enum Class {
     Work,
     Food,
     Thing,
+    Event,
+    Matter,
     /// A verb that is rarely also a plural noun: `contains`, but not `reviews`.
     Predicate,
     /// A participle that describes the present: `located`.
@@ -51,7 +53,7 @@ pub enum Class {
     GivenName,
 }
 
-const HEADINGS: [(&str, Class); 35] = [
+const HEADINGS: [(&str, Class); 37] = [
     ("adjectives", Class::Adjective),
     ("grades", Class::Grade),
     ("colours", Class::Colour),
@@ -65,6 +67,8 @@ const HEADINGS: [(&str, Class); 35] = [
     ("works", Class::Work),
     ("foods", Class::Food),
     ("things", Class::Thing),
+    ("occasions", Class::Event),
+    ("matters", Class::Matter),
     ("predicates", Class::Predicate),
     ("lasting", Class::Lasting),
     ("active", Class::Active),
@@ -142,7 +146,9 @@ pub fn first_word(words: &str) -> &str {
     words.split(' ').next().unwrap_or_default()
 }
 
-const NOUNS: [Class; 9] = [
+const NOUNS: [Class; 11] = [
+    Class::Event,
+    Class::Matter,
     Class::Common,
     Class::Person,
     Class::Animal,
@@ -201,6 +207,14 @@ pub fn is_adjective(word: &str) -> bool {
             .iter()
             .any(|ending| word.len() > ending.len() + 1 && word.ends_with(ending)),
     }
+}
+
+/// A bolder test, for a word that is known to be an adjective or a noun: `volcanic`, `residential`.
+pub fn is_likely_adjective(word: &str) -> bool {
+    let has_ending = ["ic", "al", "ular", "ish"]
+        .iter()
+        .any(|ending| word.len() > 5 && word.ends_with(ending));
+    is_adjective(word) || has_ending && !Classes::of(word).has_any(&NOUNS)
 }
 
 /// Whether a lower-case word is an ordinary one, which a capital does not make a name.

@@ -20,6 +20,7 @@ struct Nouns {
     plain_s: FxHashSet<&'static str>,
     singular_in_s: FxHashSet<&'static str>,
     after_head: FxHashSet<&'static str>,
+    head_first: FxHashMap<&'static str, &'static str>,
 }
 
 static NOUNS: LazyLock<Nouns> = LazyLock::new(|| {
@@ -40,6 +41,7 @@ static NOUNS: LazyLock<Nouns> = LazyLock::new(|| {
         plain_s: data.set("plain s"),
         singular_in_s: data.set("singular in s"),
         after_head: data.set("after the head"),
+head_first: data.pairs("head first"),
     }
 });
 
@@ -55,7 +57,7 @@ fn split_at_head(noun: &str) -> (&str, &str, &str) {
         let only_describes = noun[at..].starts_with('-') && noun[at..].contains(' ');
         if is_link && !only_describes
             || word.starts_with('(')
-            || word_end.is_none() && NOUNS.after_head.contains(noun)
+            || word_end.is_none() && has_trailing_modifier(&noun[..at], word)
         {
             end = at;
             break;
@@ -63,6 +65,11 @@ fn split_at_head(noun: &str) -> (&str, &str, &str) {
     }
     let start = noun[..end].rfind([' ', '-']).map_or(0, |at| at + 1);
     (&noun[..start], &noun[start..end], &noun[end..])
+}
+
+/// Whether a compound of two words is listed as having its head first, in either number: `runners-up`.
+fn has_trailing_modifier(head: &str, modifier: &str) -> bool {
+    NOUNS.head_first.get(head.strip_suffix('s').unwrap_or(head)) == Some(&modifier)
 }
 
 fn lower(word: &str) -> Cow<'_, str> {
@@ -150,7 +157,13 @@ pub fn is_plural(noun: &str) -> bool {
             stem.ends_with(['s', 'u', 'i', '\'']) && !nouns.plain_s.contains(stem);
         return stem.len() > 1 && !is_listed && !has_singular_ending;
     }
-    key.ends_with("people") || key.ends_with("children") || key.ends_with("women")
+    compound_singular(key).is_some()
+}
+
+/// The singular of a compound that ends in an irregular plural: `midwives`.
+fn compound_singular(word: &str) -> Option<String> {
+    let mut endings = NOUNS.compounding.iter().filter(|_| !NOUNS.plain_s.contains(word));
+    endings.find_map(|(one, many)| Some([word.strip_suffix(many)?, one].concat()))
 }
 
 /// Whether a noun usually takes neither `a` nor a plural: `parking`, `furniture`.
@@ -166,6 +179,8 @@ pub fn singular(noun: &str) -> Cow<'_, str> {
     let key = &*lower(head);
     let one = if let Some(one) = nouns.singulars.get(key) {
         with_case_of(head, one)
+    } else if let Some(one) = compound_singular(key) {
+        with_case_of(head, &one)
     } else if let Some(stem) = head
         .strip_suffix('s')
         .filter(|_| is_plural(head) && !nouns.plural_only.contains(key))

@@ -158,10 +158,7 @@ impl Verbs {
             stem.to_owned(),
             [stem, "e"].concat(),
         ];
-        if stem.ends_with("ll")
-            || stem.ends_with("ss")
-            || stem.ends_with("ff")
-            || stem.ends_with("ck")
+        if ["ll", "ss", "ff", "zz", "ck"].iter().any(|end| stem.ends_with(end))
         {
             bases.swap(1, 2);
         } else if needs_silent_e(stem) {

@@ -1,4 +1,8 @@
-use super::*;
+mod morphology;
+mod orthography;
+mod syntax;
+
+use super::{Lexicon, realise_lines};
 
 #[test]
 fn every_golden_case_is_right() {

@@ -4,7 +4,7 @@
 
 use crate::english::{Tense, VerbForm, indefinite_article, known_verb};
 use crate::rules::subject::Kind;
-use crate::rules::vocabulary::is_participle;
+use crate::rules::vocabulary::{first_word, is_participle};
 
 /// What a frame's words do in a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -114,6 +114,7 @@ pub struct Frame {
     /// The words as written, which identify the frame.
     pub pattern: String,
     pub role: Role,
+    pub adverb: Option<&'static str>,
     pub modal: Option<String>,
     /// In its base form.
     pub verb: String,
@@ -182,6 +183,10 @@ impl Frame {
         let (timeless, words) = pattern
             .strip_prefix("always ")
             .map_or((false, &*pattern), |words| (true, words));
+        let adverb = ["first", "last", "originally"]
+            .into_iter()
+            .find(|adverb| first_word(words) == *adverb);
+        let words = words[adverb.map_or(0, str::len)..].trim_start();
         let (first, mut rest) = words.split_once(' ').unwrap_or((words, ""));
         let role = match first {
             "a" => Role::Class,
@@ -238,6 +243,7 @@ impl Frame {
         Self {
             guards,
             role,
+            adverb,
             modal: is_modal.then(|| first.to_owned()),
             verb: finish(&verb),
             tense,

@@ -4,11 +4,13 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
+use super::amount::amounts;
 use crate::english::{
     VerbForm, inflect, is_plural, is_preposition, is_uncountable, known_verb, singular,
 };
 use crate::rules::vocabulary::{
-    Class, Classes, WORDS, first_word, is, is_adjective, is_participle, last_word,
+    Class, Classes, WORDS, first_word, is, is_adjective, is_likely_adjective, is_participle,
+    last_word,
 };
 
 /// What is said of an event that a noun names: `release` gives `was released`.
@@ -24,6 +26,13 @@ pub fn frames(words: &str) -> Vec<String> {
     ];
     if let Some(event) = event(words) {
         frames.push(format!("date: {event} {{in}}"));
+    }
+    let (first, last) = (first_word(words), last_word(words));
+    if matches!(first, "first" | "last" | "maiden")
+        && first != last
+        && !matches!(last, "date" | "year" | "time" | "price" | "value" | "name")
+    {
+        frames.push(format!("thing date: had its {words} {{in}}"));
     }
     match relation(words) {
         Some(relation) => {
@@ -99,7 +108,8 @@ fn with_article(noun: &str) -> String {
         || is_uncountable(noun)
         || noun.ends_with("ing") && !is(last_word(noun), Class::Common);
     let has_determiner = matches!(first_word(noun), "a" | "an" | "the" | "own" | "no" | "any");
-    if is_bare || has_determiner {
+    let is_label = !noun.contains(' ') && !noun.contains(char::is_lowercase) && noun != "TV";
+    if is_bare || has_determiner || is_label {
         noun.to_owned()
     } else {
         format!("a {noun}")
@@ -109,19 +119,24 @@ fn with_article(noun: &str) -> String {
 /// What follows `is`: `in stock`, `gluten-free`, `a member`.
 fn complement(words: &str) -> String {
     let (first, last) = (first_word(words), last_word(words));
-    let describes = |word| is_adjective(word) || is_participle(word);
+    let describes = |word| is_likely_adjective(word) || is_participle(word);
     match words.split_once(' ') {
         Some((
             noun,
             "free" | "friendly" | "resistant" | "safe" | "ready" | "powered" | "based" | "owned",
         )) => format!("{noun}-{last}"),
         Some((_, rest)) if describes(first) && is_preposition(first_word(rest)) => words.to_owned(),
+        _ if is(words, Class::Adjective)
+            || is_participle(first) && matches!(last, "out" | "up" | "off" | "down") =>
+        {
+            words.to_owned()
+        }
         _ if is_preposition(first) || describes(last) || first == "out" || first == "part" => {
             words.to_owned()
         }
         _ if matches!(
             words,
-            "capital" | "default" | "capital of" | "owner of" | "author of"
+            "capital" | "default" | "same as" | "capital of" | "owner of" | "author of"
         ) =>
         {
             format!("the {words}")
@@ -143,6 +158,13 @@ fn leading_verb(words: &str) -> Option<String> {
             && rest.matches(' ').count() == 1;
     (is_verb && matches!(form, VerbForm::Base | VerbForm::ThirdSingular))
         .then(|| format!("{}{rest}", inflect(&base, VerbForm::ThirdSingular)))
+}
+
+/// The name, if it can be read as a verb in `-s` and its object: `pays dividend`.
+fn third_person(words: &str) -> Option<String> {
+    let (first, rest) = words.split_once(' ')?;
+    let is_verb = matches!(known_verb(first), Some((_, VerbForm::ThirdSingular)));
+    (is_verb && !is_participle(last_word(rest)) && !is_adjective(rest)).then(|| words.to_owned())
 }
 
 /// `retired`, `is located` or `was founded`, with the words that follow.
@@ -173,7 +195,7 @@ fn yes_or_no(words: &str) -> String {
         Some(("does", rest)) => inflect(rest, VerbForm::ThirdSingular).into_owned(),
         Some(("did", rest)) => inflect(rest, VerbForm::Past).into_owned(),
         Some(_) => words.to_owned(),
-        None => match (leading_verb(words), last) {
+        None => match (leading_verb(words).or_else(|| third_person(words)), last) {
             (Some(verb), _) => match verb.split_once(' ') {
                 Some((verb, object))
                     if !is_preposition(first_word(object)) && !object.ends_with("ly") =>
@@ -193,6 +215,7 @@ fn yes_or_no(words: &str) -> String {
                     with_article(before_last)
                 )
             }
+            (_, "ok" | "OK") if first != last => format!("allows {before_last}"),
             (_, "available" | "enabled" | "installed" | "fitted") if first != last => {
                 format!("has {} {last}", with_article(before_last))
             }
@@ -236,7 +259,7 @@ fn event(words: &str) -> Option<String> {
     match happening.strip_prefix("was ") {
         _ if adverb.is_empty() => Some(happening),
         Some(participle) => Some(format!("was {adverb} {participle}")),
-        None => Some(format!("{happening} for the {adverb} time")),
+        None => Some(format!("{adverb} {happening}")),
     }
 }
 
@@ -255,6 +278,13 @@ fn relation(words: &str) -> Option<String> {
         Some(("has" | "had", rest)) if ends_open || is_participle(rest) => words.to_owned(),
         Some(("can" | "must" | "should" | "will", _)) => words.to_owned(),
         Some(_) => return None,
+        None if matches!(
+            first,
+            "first" | "last" | "originally" | "previously" | "formerly"
+        ) && ends_open =>
+        {
+            format!("was {words}")
+        }
         None if is_participle(first) && ends_open => participle_phrase(words),
         None if first == last
             && (is(first, Class::Active) || is_participle(first) && is(first, Class::Lasting)) =>
@@ -284,79 +314,6 @@ fn relation(words: &str) -> Option<String> {
         },
     };
     Some(format!("{phrase} {{}}"))
-}
-
-/// The things that a name counts: `number of rooms`, `floor count`.
-pub fn counted(words: &str) -> Option<&str> {
-    let prefixes = [
-        "total number of ",
-        "number of ",
-        "no of ",
-        "count of ",
-        "n ",
-    ]
-    .into_iter();
-    let bare = words
-        .strip_prefix("number ")
-        .or(words.strip_prefix("no "))
-        .filter(|rest| is_plural(rest));
-    prefixes
-        .filter_map(|prefix| words.strip_prefix(prefix))
-        .next()
-        .or(bare)
-        .or(words.strip_suffix(" count"))
-}
-
-fn amounts(noun: &str) -> Vec<String> {
-    let (first, last) = (first_word(noun), last_word(noun));
-    let before_last = noun[..noun.len() - last.len()].trim_end();
-    let measure = if is_plural(noun) {
-        noun.to_owned()
-    } else {
-        format!("a {noun}")
-    };
-    let count = match counted(noun) {
-        Some(things) if is_participle(last_word(things)) => format!("has {{}} {things}"),
-        Some(things) => format!("has {{# {}}}", singular(things)),
-        None if is(last, Class::Identifier) || matches!(last, "date" | "year" | "time") => {
-            return Vec::new();
-        }
-        None if is(last, Class::Active) && is_plural(before_last) => {
-            format!("{last} {{# {}}}", singular(before_last))
-        }
-        None if is_participle(last) && is_plural(before_last) => {
-            format!("has {{# {}}} {last}", singular(before_last))
-        }
-        None if is_participle(last)
-            || is_adjective(last)
-            || last.ends_with(|c: char| c.is_ascii_digit()) =>
-        {
-            return Vec::new();
-        }
-        None if first == "total" && is_plural(noun) => format!(
-            "has a total of {{# {}}}",
-            singular(&noun["total".len()..]).trim()
-        ),
-        None if is(first, Class::Extreme) && is_plural(noun) && first != last => format!(
-            "has a {first} of {{# {}}}",
-            singular(&noun[first.len() + 1..])
-        ),
-        None if is_plural(noun) => format!("has {{# {}}}", singular(noun)),
-        None => format!("has {measure} of {{}}"),
-    };
-    let amount = match counted(noun) {
-        Some(things) => format!("has {{}} {}", crate::english::plural(things)),
-        None if is(&singular(last), Class::Substance) => format!("contains {{}} of {noun}"),
-        None if is_participle(last) => return vec![format!("count: {count}")],
-        None => format!("has {measure} of {{}}"),
-    };
-    let level = amount
-        .starts_with("contains")
-        .then(|| format!("person number: has a {noun} level of {{}}"));
-    level
-        .into_iter()
-        .chain([format!("count: {count}"), format!("number: {amount}")])
-        .collect()
 }
 
 fn attributes(noun: &str) -> Vec<String> {

@@ -1,5 +1,6 @@
 //! What a property's name means: its words, its unit, and the frames that can say it.
 
+mod amount;
 mod frame;
 mod guess;
 mod table;
@@ -108,12 +109,12 @@ impl Property {
 /// The entry for a name, or for what it only rewords: `has author`, `number of goals`.
 fn find_entry(key: &str) -> Option<&'static Entry> {
     let exact = |words: &str| table::exact(words).map(|(_, entry)| entry);
-    let counted = guess::counted(key).and_then(|things| exact(&plural(things)));
+    let counted = amount::counted(key).and_then(|things| exact(&plural(things)));
     exact(key)
         .or(counted.filter(|entry| entry.frames.starts_with("count:")))
         .or_else(|| {
             table::find(key.strip_prefix("has ").unwrap_or(key))
-                .filter(|_| guess::counted(key).is_none())
+                .filter(|_| amount::counted(key).is_none())
         })
 }
 

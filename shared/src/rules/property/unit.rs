@@ -17,16 +17,14 @@ struct Spelling {
 
 static SPELLINGS: LazyLock<FxHashMap<&'static str, Vec<Spelling>>> = LazyLock::new(|| {
     let mut spellings = FxHashMap::<_, Vec<_>>::default();
-    for (names, written) in UNITS.rows("units").filter_map(|row| row.split_once(" = ")) {
-        for name in names.split(", ") {
-            let (name, only_after) = name
-                .split_once(" after ")
-                .map_or((name, None), |(name, list)| (name, Some(list)));
-            spellings.entry(name).or_default().push(Spelling {
-                written,
-                only_after,
-            });
-        }
+    for (name, written) in UNITS.definitions("units") {
+        let (name, only_after) = name
+            .split_once(" after ")
+            .map_or((name, None), |(name, list)| (name, Some(list)));
+        spellings.entry(name).or_default().push(Spelling {
+            written,
+            only_after,
+        });
     }
     spellings
 });

@@ -1,0 +1,113 @@
+//! Referring to a subject: by name, by surname or by pronoun.
+
+use super::subject::{Kind, Subject};
+use super::value::needs_the;
+use super::vocabulary::surname;
+use crate::english::{Gender, NounPhrase, Phrase, Pronoun};
+
+/// In a long text the subject is named again after this many sentences.
+const SENTENCES_PER_NAME: usize = 8;
+
+/// How the subject in hand is referred to.
+pub struct Reference<'a> {
+    pub subject: &'a Subject<'a>,
+    /// The fact that its next naming says.
+    pub naming: Option<usize>,
+    /// The fact that its next pronoun says.
+    pub gender: Option<usize>,
+    /// The sentences since it was last named; `None` if it must be named next.
+    pub since_named: Option<usize>,
+    /// A biography that gives no gender goes on with the surname.
+    pub avoids_pronoun: bool,
+}
+
+impl Reference<'_> {
+    fn wants_name(&self) -> bool {
+        match self.since_named {
+            None => {
+                !self.subject.name.is_empty()
+                    || self.subject.is_person() && self.subject.gender == Gender::Common
+            }
+            Some(_) if self.subject.name.is_empty() => false,
+            Some(sentences) => {
+                sentences >= SENTENCES_PER_NAME || self.avoids_pronoun && sentences > 0
+            }
+        }
+    }
+
+    pub fn name(&mut self) -> Phrase {
+        let is_known = self.since_named.replace(0).is_some();
+        let Subject {
+            name,
+            noun,
+            is_numbered,
+            kind,
+            ..
+        } = self.subject;
+        if is_known
+            && self.avoids_pronoun
+            && let Some(surname) = surname(name)
+        {
+            return Phrase::value(surname.to_owned());
+        }
+        if name.is_empty() {
+            return "this person".into();
+        }
+        let value = Phrase::value(name.to_string());
+        let value = match self.naming.take() {
+            Some(fact) => value.saying(fact),
+            None => value,
+        };
+        match noun {
+            Some(noun) if *is_numbered => Phrase::Words(vec![noun.clone().into(), value]),
+            _ if !matches!(
+                kind,
+                Some(Kind::Person | Kind::Work | Kind::Product | Kind::Food)
+            ) && needs_the(name) =>
+            {
+                Phrase::Words(vec!["the".into(), value])
+            }
+            _ => value,
+        }
+    }
+
+    fn pronoun(&mut self) -> Phrase {
+        self.since_named.get_or_insert(0);
+        let pronoun = Phrase::Pronoun(Pronoun::of(self.subject.gender, false));
+        match self.gender.take() {
+            Some(fact) => pronoun.saying(fact),
+            None => pronoun,
+        }
+    }
+
+    pub fn phrase(&mut self) -> Phrase {
+        if self.wants_name() {
+            self.name()
+        } else {
+            self.pronoun()
+        }
+    }
+
+    /// `its capital`, `the capital of Italy`, `Ann's employer`.
+    pub fn owning(&mut self, noun: String, plural: bool) -> Phrase {
+        let prefers_of = self.wants_name() && !self.subject.is_person() && !noun.contains(" of ");
+        let owned = NounPhrase {
+            plural,
+            ..NounPhrase::new(Phrase::value(noun))
+        };
+        if prefers_of {
+            NounPhrase {
+                determiner: Some("the".into()),
+                post_modifiers: vec![self.name().after("of")],
+                ..owned
+            }
+            .into()
+        } else {
+            NounPhrase {
+                possessor: Some(self.phrase()),
+                ..owned
+            }
+            .into()
+        }
+    }
+}
