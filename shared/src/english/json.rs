@@ -2,64 +2,22 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 
 use super::{
-    AdjectivePhrase, Case, Clause, Date, Lexicon, NounPhrase, Phrase, Pronoun, Realised, Sentence,
-    Text, Writer, cardinal, ordinal, ordinal_words, with_separators, write_sentence,
+    AdjectivePhrase, Case, Clause, Date, Degree, NounPhrase, Phrase, Pronoun, Text, cardinal,
+    join_list, ordinal, ordinal_words, with_separators,
 };
 
-#[derive(Debug, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct SpecError {
-    pub line: usize,
-    pub cause: String,
-}
-
-/// Realises one [`Sentence`] per line of JSON, or a series of them that are spread over lines.
-pub fn realise_lines(
-    source: &str,
-    lexicon: &Lexicon,
-    aggregate: bool,
-) -> Result<Vec<Realised>, SpecError> {
-    let realise = |mut sentence: Sentence| {
-        sentence.aggregate |= aggregate;
-        let mut writer = Writer::new(lexicon);
-        write_sentence(&mut writer, &sentence);
-        writer.finish()
-    };
-    let lines: Vec<_> = source
-        .lines()
-        .filter(|line| !line.trim().is_empty())
-        .collect();
-    let by_line = lines
-        .par_iter()
-        .with_min_len(256)
-        .map(|line| serde_json::from_str(line).ok().map(realise));
-    if let Some(sentences) = by_line.collect() {
-        return Ok(sentences);
-    }
-    // Reading the whole text also gives an error its true line.
-    let sentences: serde_json::Result<_> = if source.trim_start().starts_with('[') {
-        serde_json::from_str(source)
-            .map(|sentences: Vec<Sentence>| sentences.into_iter().map(realise).collect())
+pub(super) fn some_clauses<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Vec<Clause>, D::Error> {
+    let clauses = Vec::deserialize(deserializer)?;
+    if clauses.is_empty() {
+        Err(de::Error::custom("a sentence needs at least one clause"))
     } else {
-        serde_json::Deserializer::from_str(source)
-            .into_iter()
-            .map(|sentence| sentence.map(realise))
-            .collect()
-    };
-    sentences.map_err(|error| {
-        let message = error.to_string();
-        let cause = message
-            .rsplit_once(" at line ")
-            .map_or(&*message, |(cause, _)| cause);
-        SpecError {
-            line: error.line(),
-            cause: format!("{cause} (column {})", error.column()),
-        }
-    })
+        Ok(clauses)
+    }
 }
 
 /// Each kind of phrase: the key that names it, then the others that it may have.
@@ -160,7 +118,7 @@ struct Fields {
     head: Option<(&'static str, Text)>,
     clause: Clause,
     noun: NounPhrase,
-    degree: Option<super::Degree>,
+    degree: Option<Degree>,
     items: Vec<Phrase>,
     conjunction: Option<Text>,
     possessive: bool,
@@ -254,7 +212,7 @@ impl Fields {
             let names: Vec<_> = kinds.map(|(keys, _)| format!("`{}`", keys[0])).collect();
             return Err(de::Error::custom(format!(
                 "this object needs {}",
-                super::join_list(&names, "or")
+                join_list(&names, "or")
             )));
         }
         Ok(fields)

@@ -17,6 +17,7 @@
 mod aggregation;
 mod date;
 mod json;
+mod lines;
 mod morphology;
 mod number;
 mod orthography;
@@ -27,7 +28,7 @@ mod table;
 mod tests;
 
 pub use date::Date;
-pub use json::{SpecError, realise_lines};
+pub use lines::{SpecError, realise_lines};
 pub use morphology::{
     Agreement, Case, Lexicon, LexiconError, Person, Pronoun, VerbForm, conjugate, graded,
     indefinite_article, inflect, is_plural, is_uncountable, known_verb, plural, possessive_ending,

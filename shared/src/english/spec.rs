@@ -81,6 +81,7 @@ pub enum Gender {
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(expecting = "an object with a list of `clauses`")]
 pub struct Sentence {
+    #[serde(deserialize_with = "super::json::some_clauses")]
     pub clauses: Vec<Clause>,
     /// `and` if absent.
     pub conjunction: Option<Text>,

@@ -7,7 +7,7 @@ use super::message::Message;
 use super::property::{Frame, Role, Slot, Stage};
 use super::statement::Statement;
 use super::vocabulary::{first_word, is_participle};
-use crate::english::{Phrase, Tense};
+use crate::english::{Phrase, Tense, is_preposition};
 
 /// The most things after one shared verb: `has A, B, C and D`.
 const MOST_MERGED: usize = 4;
@@ -199,6 +199,8 @@ fn shares_verb(one: &Statement, next: &Statement) -> bool {
             && statement.frame.modal.is_none()
     };
     let is_passive = |statement: &Statement| is_participle(first_word(&statement.frame.before));
+    let is_prepositional =
+        |statement: &Statement| is_preposition(first_word(&statement.frame.before));
     let verb_is_light = match one.verb {
         "be" if one.frame.tense == Tense::Past => {
             is_passive(one) && is_passive(next) && one.frame.before != "born "
@@ -216,7 +218,8 @@ fn shares_verb(one: &Statement, next: &Statement) -> bool {
             !matches!(
                 one.verb,
                 "play" | "serve" | "work" | "run" | "come" | "hold" | "do" | "die"
-            ) && one.frame.before.is_empty() == next.frame.before.is_empty()
+            ) && (one.frame.before.is_empty() && next.frame.before.is_empty()
+                || is_prepositional(one) && is_prepositional(next))
                 && one.frame.adverb == next.frame.adverb
         }
     };

@@ -41,7 +41,7 @@ static NOUNS: LazyLock<Nouns> = LazyLock::new(|| {
         plain_s: data.set("plain s"),
         singular_in_s: data.set("singular in s"),
         after_head: data.set("after the head"),
-head_first: data.pairs("head first"),
+        head_first: data.pairs("head first"),
     }
 });
 
@@ -162,7 +162,10 @@ pub fn is_plural(noun: &str) -> bool {
 
 /// The singular of a compound that ends in an irregular plural: `midwives`.
 fn compound_singular(word: &str) -> Option<String> {
-    let mut endings = NOUNS.compounding.iter().filter(|_| !NOUNS.plain_s.contains(word));
+    let mut endings = NOUNS
+        .compounding
+        .iter()
+        .filter(|_| !NOUNS.plain_s.contains(word));
     endings.find_map(|(one, many)| Some([word.strip_suffix(many)?, one].concat()))
 }
 

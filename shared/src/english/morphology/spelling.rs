@@ -52,7 +52,14 @@ pub fn ends_short(word: &str) -> bool {
 /// An estimate from the spelling: runs of vowels, less a silent `e`.
 pub fn syllables(word: &str) -> usize {
     let letters = word.as_bytes();
-    let sounds_vowel = |at: usize| is_vowel(letters[at]) || letters[at] == b'y' && at > 0;
+    let sounds_vowel = |at: usize| {
+        is_vowel(letters[at])
+            || letters[at] == b'y'
+                && at > 0
+                && !letters
+                    .get(at + 1)
+                    .is_some_and(|&next| is_vowel(next) && is_vowel(letters[at - 1]))
+    };
     let runs = (0..letters.len())
         .filter(|&at| sounds_vowel(at) && (at == 0 || !sounds_vowel(at - 1)))
         .count();

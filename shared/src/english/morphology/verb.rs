@@ -158,7 +158,9 @@ impl Verbs {
             stem.to_owned(),
             [stem, "e"].concat(),
         ];
-        if ["ll", "ss", "ff", "zz", "ck"].iter().any(|end| stem.ends_with(end))
+        if ["ll", "ss", "ff", "zz", "ck"]
+            .iter()
+            .any(|end| stem.ends_with(end))
         {
             bases.swap(1, 2);
         } else if needs_silent_e(stem) {

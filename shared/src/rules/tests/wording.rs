@@ -188,7 +188,11 @@ fn the_dead_get_the_past_tense_and_page_titles_are_shortened() {
 fn brackets_stay_where_they_tell_things_apart() {
     assert_said(&[("size[M (tall)]", "The size of Kite is M (tall).")]);
     assert_eq!(
-        describe(&Record::from_triples([("Mercury_(element)", "namedAfter", "Mercury_(planet)")]), 0).text,
+        describe(
+            &Record::from_triples([("Mercury_(element)", "namedAfter", "Mercury_(planet)")]),
+            0
+        )
+        .text,
         "Mercury (element) is named after Mercury (planet)."
     );
 }
