@@ -3,6 +3,8 @@
 mod checking;
 mod data;
 mod english;
+mod generating;
 mod scoring;
 mod support;
 mod templates;
+mod training;

@@ -41,7 +41,8 @@ pub fn Card(props: &Props) -> Html {
     html! {
         <article class="card" aria-busy={props.is_busy.to_string()}>
             <header><h3>{props.system}</h3><p>{props.about}</p></header>
-            <p class="text" data-system={props.system} data-device={device}>
+            <p class="text" data-system={props.system} data-device={device}
+                data-milliseconds={answer.map(|(_, answer)| answer.milliseconds.to_string())}>
                 if let Some((job, answer)) = answer { {marked(job, &answer.output, props)} }
             </p>
             <footer>{footer}</footer>

@@ -51,7 +51,7 @@ fn wanted_processor() -> Processor {
 }
 
 fn spawn() -> ReactorBridge<Inference> {
-    let mut spawner = Inference::spawner();
+    let spawner = Inference::spawner();
     spawner
         .with_loader(true)
         .as_module(false)

@@ -17,7 +17,8 @@ impl Aligned {
     pub fn reserve(&mut self, len: usize) -> &mut [f32] {
         if self.values.len() < len + Self::SLACK {
             self.values = Vec::new();
-            self.values = vec![0.0; len + len / 8 + Self::SLACK];
+            // Pages cost nothing until they are touched, and much when they are touched anew.
+            self.values = vec![0.0; 2 * len + Self::SLACK];
         }
         let skip = self.skip();
         &mut self.values[skip..][..len]

@@ -156,6 +156,12 @@ impl Buffers {
                 kind,
                 tile
             ),
+            Kernel::MultiplyDirectly(kind) => launch!(
+                product::multiply_directly,
+                product::DIRECT_THREADS,
+                [indices, weights, work, gradients],
+                kind
+            ),
             Kernel::Attend { backward, threads } => {
                 launch!(softmax::attend, threads, [indices, work], backward, threads)
             }

@@ -2,6 +2,7 @@
 //! natively, and WebGPU in the browser.
 
 mod fields;
+mod finish;
 mod launch;
 mod moves;
 mod probe;

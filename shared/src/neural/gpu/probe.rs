@@ -11,12 +11,13 @@ pub async fn probe(gpu: &Gpu) -> Result<(), DeviceError> {
     let layout = Layout::new(Sizes {
         source_symbols: 7,
         target_symbols: 9,
-        embedding: 6,
+        // Deep enough for the tiled product, while the rest takes the direct one.
+        embedding: 130,
         hidden: 10,
         layers: 1,
         bidirectional: false,
     });
-    let weights = layout.random_weights(1.0, 1);
+    let weights = layout.random_weights(0.5, 1);
     let sources: &[&[u32]] = &[&[2, 3, 6], &[5, 4]];
     let search = Search {
         beam: 2,

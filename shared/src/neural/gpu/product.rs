@@ -1,14 +1,16 @@
-//! The matrix product's kernel, with the LSTM gates and the attentional output fused in.
+//! The matrix product's kernels.
 #![allow(unsafe_code)]
 
 use cubecl::prelude::*;
 
 use super::fields::*;
+use super::finish::finish;
 
 pub const THREADS: usize = 256;
+pub const DIRECT_THREADS: usize = 64;
 
 /// Four lines of a factor at one depth, or four columns of the result.
-type Quad = Vector<f32, Const<4>>;
+pub type Quad = Vector<f32, Const<4>>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
@@ -24,7 +26,7 @@ pub enum Kind {
 }
 
 impl Kind {
-    fn is_outer(self) -> bool {
+    pub fn is_outer(self) -> bool {
         matches!(self, Self::OuterStore | Self::OuterGradient)
     }
 
@@ -211,11 +213,9 @@ pub fn multiply(
     // A cell's quad is the four gates of one unit.
     let mut first_col = CUBE_POS_X as usize * side;
     let mut jump = quads.runtime();
-    let mut cols = out.cols;
     if comptime!(kind == Kind::Cell) {
         first_col = CUBE_POS_X as usize * quads;
         jump = out.cols;
-        cols = 4 * out.cols;
     }
     let active = first_row < out.rows && first_col < out.cols;
 
@@ -248,11 +248,7 @@ pub fn multiply(
             let a = place(op, base + term * TERM + LEFT);
             let b = place(op, base + term * TERM + RIGHT);
             let left = rows(a, first_row, quads.runtime());
-            let right = if comptime!(kind.is_transposed()) {
-                rows(b, first_col, jump)
-            } else {
-                columns(b, first_col, jump, 0usize)
-            };
+            let right = weight(b, first_col, jump, kind);
             let depth = select(active && first_row < a.rows, a.cols, 0usize);
             add_term(
                 &mut sums,
@@ -286,35 +282,60 @@ pub fn multiply(
         let row = first_row + index / quads;
         let col = first_col + index % quads;
         if row < out.rows && col < out.cols {
-            #[unroll]
-            for j in 0..4usize {
-                if comptime!(!kind.is_outer()) {
-                    if col + j * jump < cols {
-                        let start = addend(op, indices, weights, &*work, base, row, col + j * jump);
-                        sum.insert(j, sum.extract(j) + start);
-                    }
-                }
-            }
-            if comptime!(kind == Kind::Cell) {
-                cell(op, work, base, row, col, sum);
-            } else {
+            finish(
+                op, indices, weights, work, gradients, row, col, jump, sum, kind,
+            );
+        }
+    }
+}
+
+/// A small and shallow product, with one thread for each quad of the result. Sharing would save
+/// it little, and each barrier costs a software adapter dearly.
+#[cube(launch_unchecked)]
+pub fn multiply_directly(
+    op: &[u32],
+    indices: &[u32],
+    weights: &[f32],
+    work: &mut [f32],
+    gradients: &mut [f32],
+    #[comptime] kind: Kind,
+) {
+    let base = CUBE_POS_Z as usize * WORDS;
+    let out = place(op, base + OUT);
+    let row = CUBE_POS_Y as usize;
+    let col = ABSOLUTE_POS_X as usize;
+    let jump = if comptime!(kind == Kind::Cell) {
+        out.cols
+    } else {
+        out.cols.div_ceil(4)
+    };
+    if row < out.rows && col < jump {
+        let mut sum = Quad::new(0.0f32);
+        for term in 0..2usize {
+            let left = place(op, base + term * TERM + LEFT);
+            let right = weight(place(op, base + term * TERM + RIGHT), col, jump, kind);
+            let depth = select(row < left.rows, left.cols, 0usize);
+            for block in range_stepped(0usize, depth, 4usize) {
                 #[unroll]
-                for j in 0..4usize {
-                    let col = col + j * jump;
-                    if col < cols {
-                        let value = sum.extract(j);
-                        if comptime!(kind == Kind::OuterGradient) {
-                            gradients[out.at(row, col)] += value;
-                        } else if comptime!(kind == Kind::CellBackward) {
-                            cell_backward(op, work, base, row, col, value);
-                        } else {
-                            let result = squash(op, indices, &*work, base, row, col, value, kind);
-                            work[out.at(row, col)] = result;
-                        }
-                    }
+                for index in 0..4usize {
+                    let k = block + index;
+                    let factor = Quad::new(work[left.at(row, select(k < depth, k, block))]);
+                    sum += factor * fetch(weights, indices, right, 0usize, k, depth, false);
                 }
             }
         }
+        finish(
+            op, indices, weights, work, gradients, row, col, jump, sum, kind,
+        );
+    }
+}
+
+#[cube]
+fn weight(matrix: Place, first: usize, jump: usize, #[comptime] kind: Kind) -> Factor {
+    if comptime!(kind.is_transposed()) {
+        rows(matrix, first, jump)
+    } else {
+        columns(matrix, first, jump, 0usize)
     }
 }
 
@@ -344,140 +365,4 @@ fn columns(matrix: Place, first: usize, jump: usize, list: usize) -> Factor {
         lines: matrix.cols,
         list,
     }
-}
-
-/// `ADDEND` is a bias if its stride is 0, and else rows of working memory, maybe listed.
-#[cube]
-fn addend(
-    op: &[u32],
-    indices: &[u32],
-    weights: &[f32],
-    work: &[f32],
-    base: usize,
-    row: usize,
-    col: usize,
-) -> f32 {
-    let from = place(op, base + ADDEND);
-    let list = op[base + LIST] as usize;
-    let mut value = 0.0f32;
-    if list != NONE {
-        value = work[from.at(indices[list + row] as usize, col)];
-    } else if from.stride > 0 {
-        value = work[from.at(row, col)];
-    } else if from.cols > 0 {
-        value = weights[from.offset + col];
-    }
-    value
-}
-
-// Clamped, because some drivers' `tanh` and division give NaN where `exp` overflows.
-#[cube]
-fn sigmoid(x: f32) -> f32 {
-    1.0f32 / (1.0f32 + f32::exp(-f32::clamp(x, -40.0f32, 40.0f32)))
-}
-
-#[cube]
-fn tanh(x: f32) -> f32 {
-    2.0f32 * sigmoid(2.0f32 * x) - 1.0f32
-}
-
-#[cube]
-fn or_zero(work: &[f32], matrix: Place, rows: usize, row: usize, col: usize) -> f32 {
-    let mut value = 0.0f32;
-    if row < rows {
-        value = work[matrix.at(row, col)];
-    }
-    value
-}
-
-/// `OUT` is the hidden state.
-#[cube]
-fn cell(op: &[u32], work: &mut [f32], base: usize, row: usize, unit: usize, sum: Quad) {
-    let out = place(op, base + OUT);
-    let before = place(op, base + BEFORE);
-    let gates = place(op, base + GATES);
-    let input = sigmoid(sum.extract(0usize));
-    let forget = sigmoid(sum.extract(1usize));
-    let candidate = tanh(sum.extract(2usize));
-    let output = sigmoid(sum.extract(3usize));
-    let state = forget * or_zero(&*work, before, before.rows, row, unit) + input * candidate;
-    work[place(op, base + AFTER).at(row, unit)] = state;
-    work[out.at(row, unit)] = output * tanh(state);
-    if row < gates.rows {
-        let at = gates.at(row, unit);
-        work[at] = input;
-        work[at + out.cols] = forget;
-        work[at + 2 * out.cols] = candidate;
-        work[at + 3 * out.cols] = output;
-    }
-}
-
-/// `OUT` is the cell's gradient, of which `COUNT` rows are carried.
-#[cube]
-fn cell_backward(
-    op: &[u32],
-    work: &mut [f32],
-    base: usize,
-    row: usize,
-    unit: usize,
-    d_hidden: f32,
-) {
-    let d_cell = place(op, base + OUT);
-    let before = place(op, base + BEFORE);
-    let at = place(op, base + GATES).at(row, unit);
-    let width = d_cell.cols;
-    let input = work[at];
-    let forget = work[at + width];
-    let candidate = work[at + 2 * width];
-    let output = work[at + 3 * width];
-    let squashed = tanh(work[place(op, base + AFTER).at(row, unit)]);
-    let previous = or_zero(&*work, before, before.rows, row, unit);
-    let carried = or_zero(&*work, d_cell, op[base + COUNT] as usize, row, unit);
-    let d = d_hidden * output * (1.0f32 - squashed * squashed) + carried;
-    work[at] = d * candidate * input * (1.0f32 - input);
-    work[at + width] = d * previous * forget * (1.0f32 - forget);
-    work[at + 2 * width] = d * input * (1.0f32 - candidate * candidate);
-    work[at + 3 * width] = d_hidden * squashed * output * (1.0f32 - output);
-    work[d_cell.at(row, unit)] = d * forget;
-}
-
-/// The sum as it is, or through the attentional output's `tanh` and dropout, either way.
-/// `NUMBER` is the share kept, `SECOND_LIST` the dropout's keys, and `AFTER` the forward result.
-#[cube]
-#[allow(clippy::too_many_arguments)]
-fn squash(
-    op: &[u32],
-    indices: &[u32],
-    work: &[f32],
-    base: usize,
-    row: usize,
-    col: usize,
-    sum: f32,
-    #[comptime] kind: Kind,
-) -> f32 {
-    let mut value = sum;
-    if comptime!(matches!(kind, Kind::Squash | Kind::SquashBackward)) {
-        let keep = number(op, base + NUMBER);
-        if comptime!(kind == Kind::Squash) {
-            value = tanh(sum);
-        } else {
-            let squashed = work[place(op, base + AFTER).at(row, col)] * keep;
-            value = sum * (1.0f32 - squashed * squashed);
-        }
-        let threshold = op[base + THRESHOLD];
-        if threshold > 0 {
-            let key = indices[op[base + SECOND_LIST] as usize + row];
-            value = select(hash(key, col as u32) >= threshold, value / keep, 0.0f32);
-        }
-    }
-    value
-}
-
-/// `Dropout::hash`
-#[cube]
-fn hash(key: u32, position: u32) -> u32 {
-    let x = key + position * 0x9e37_79b9u32;
-    let x = (x ^ (x >> 16)) * 0x7feb_352du32;
-    let x = (x ^ (x >> 15)) * 0x846c_a68bu32;
-    x ^ (x >> 16)
 }

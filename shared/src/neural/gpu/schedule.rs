@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::fields::*;
 use super::moves::{self, Move};
-use super::product::{Kind, Tile};
+use super::product::{DIRECT_THREADS, Kind, Tile};
 use crate::neural::device::Update;
 use crate::neural::layout::Weight;
 use crate::neural::program::{
@@ -20,6 +20,9 @@ pub const MAX_GRID: usize = 65_535;
 /// About how many workgroups it takes to occupy a large card.
 const BUSY: usize = 120;
 
+/// The most rows, and the greatest depth, of a product that is not worth tiling.
+const DIRECT: [usize; 2] = [64, 128];
+
 /// What the adapter allows a workgroup.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
@@ -30,6 +33,7 @@ pub struct Limits {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kernel {
     Multiply(Kind, Tile),
+    MultiplyDirectly(Kind),
     Attend { backward: bool, threads: usize },
     CrossEntropy { threads: usize },
     Best { threads: usize },
@@ -83,6 +87,11 @@ impl Arguments {
         (self.number(0, 1.0 - dropout.rate))
             .word(THRESHOLD, dropout.threshold() as usize)
             .list(SECOND_LIST, dropout.keys)
+    }
+
+    /// The columns of a product's inputs.
+    fn depth(&self) -> usize {
+        (self.0[LEFT + 2] + self.0[TERM + LEFT + 2]) as usize
     }
 
     /// The rows and columns of `OUT`.
@@ -205,7 +214,7 @@ impl Schedule {
             }
             Op::Best { logits, out } => {
                 let arguments = new.matrix(FROM, logits).matrix(OUT, out);
-                let threads = self.threads_for(logits.cols / 64);
+                let threads = self.threads_for(logits.cols.isqrt());
                 self.push(Kernel::Best { threads }, [logits.rows, 1, 1], &[arguments]);
             }
         }
@@ -221,6 +230,13 @@ impl Schedule {
         let kind = kinds[0];
         debug_assert!(kinds.iter().all(|&other| other == kind));
         let gates = if kind == Kind::Cell { 4 } else { 1 };
+        let most = |of: &dyn Fn(&Arguments) -> usize| arguments.iter().map(of).max().unwrap_or(0);
+        let (rows, cols) = (most(&|part| part.out()[0]), most(&|part| part.out()[1]));
+        if !kind.is_outer() && rows <= DIRECT[0] && most(&Arguments::depth) <= DIRECT[1] {
+            let across = (gates * cols).div_ceil(4 * DIRECT_THREADS);
+            let grid = [across, rows, arguments.len()];
+            return self.push(Kernel::MultiplyDirectly(kind), grid, &arguments);
+        }
         let tiles = |part: &Arguments, side: usize| {
             let [rows, cols] = part.out();
             [(gates * cols).div_ceil(side), rows.div_ceil(side)]
@@ -234,8 +250,11 @@ impl Schedule {
             side: side.unwrap_or(16),
             loads: 1 + usize::from(self.limits.shared_bytes >= 32 << 10),
         };
-        let most = |axis: usize| arguments.iter().map(|a| tiles(a, tile.side)[axis]).max();
-        let grid = [most(0).unwrap_or(0), most(1).unwrap_or(0), arguments.len()];
+        let grid = [
+            (gates * cols).div_ceil(tile.side),
+            rows.div_ceil(tile.side),
+            arguments.len(),
+        ];
         self.push(Kernel::Multiply(kind, tile), grid, &arguments);
     }
 

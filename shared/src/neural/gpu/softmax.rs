@@ -179,37 +179,59 @@ pub fn cross_entropy(op: &[u32], indices: &[u32], work: &mut [f32], #[comptime] 
     }
 }
 
-/// Each thread keeps the best of its own columns; the winner of a round strikes it out and looks
-/// again.
+/// Each thread finds the best of its own columns. One thread then takes the winners in turn,
+/// striking each out and looking again among the columns that it came from.
 #[cube(launch_unchecked)]
 pub fn best(op: &[u32], work: &mut [f32], #[comptime] threads: usize) {
     let logits = place(op, FROM);
     let out = place(op, OUT);
     let row = CUBE_POS_X as usize;
-    let mut partial = Shared::<[f32]>::new_slice(threads);
-    let normaliser = log_total(&*work, &mut partial, logits, threads);
-    let mut own = LOWEST.runtime();
-    let mut own_id = 0usize;
-    let mut stale = true;
-    for rank in 0..out.cols / 2 {
-        if stale {
-            own = LOWEST;
-            for col in range_stepped(UNIT_POS as usize, logits.cols, threads) {
-                let logit = work[logits.at(row, col)];
-                if logit > own {
-                    own = logit;
-                    own_id = col;
-                }
+    let mut leaders = Shared::<[f32]>::new_slice(threads);
+    let mut ids = Shared::<[u32]>::new_slice(threads);
+    let normaliser = log_total(&*work, &mut leaders, logits, threads);
+    lead(
+        &*work,
+        &mut leaders,
+        &mut ids,
+        logits,
+        UNIT_POS as usize,
+        threads,
+    );
+    sync_cube();
+    if UNIT_POS == 0 {
+        for rank in 0..out.cols / 2 {
+            let mut most = leaders[0];
+            let mut winner = 0usize;
+            #[unroll]
+            for lane in 1..threads {
+                winner = select(leaders[lane] > most, lane, winner);
+                most = f32::max(most, leaders[lane]);
             }
-        }
-        let most = combine(&mut partial, own, threads, true);
-        let claim = select(own == most, -f32::cast_from(own_id), LOWEST);
-        let winner = combine(&mut partial, claim, threads, true);
-        stale = claim == winner;
-        if stale {
             work[out.at(row, 2 * rank)] = most - normaliser;
-            work[out.at(row, 2 * rank + 1)] = f32::cast_from(own_id);
-            work[logits.at(row, own_id)] = LOWEST;
+            work[out.at(row, 2 * rank + 1)] = f32::cast_from(ids[winner]);
+            work[logits.at(row, ids[winner] as usize)] = LOWEST;
+            lead(&*work, &mut leaders, &mut ids, logits, winner, threads);
         }
     }
+}
+
+/// Notes the best of one lane's columns.
+#[cube]
+fn lead(
+    work: &[f32],
+    leaders: &mut Shared<[f32]>,
+    ids: &mut Shared<[u32]>,
+    logits: Place,
+    lane: usize,
+    #[comptime] threads: usize,
+) {
+    let mut most = LOWEST.runtime();
+    let mut id = 0usize;
+    for col in range_stepped(lane, logits.cols, threads) {
+        let logit = work[logits.at(CUBE_POS_X as usize, col)];
+        id = select(logit > most, col, id);
+        most = f32::max(most, logit);
+    }
+    leaders[lane] = most;
+    ids[lane] = id as u32;
 }
