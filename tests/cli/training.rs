@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::support::{Outcome, Sandbox};
 
-const SMALL: &str = "--set hidden=24 --set embedding=12 --set batch_size=16 --set optimizer=adam --set learning_rate=0.02";
+const SMALL: &str = "--set hidden=24 --set embedding=12 --set batch_size=16 --set optimizer=adam --set learning_rate=0.02 --set init_range=0.4";
 
 /// 96 pairs to train on, which make six steps an epoch, and 12 to measure by.
 fn boats() -> Sandbox {
@@ -66,7 +66,7 @@ fn a_word_model_learns_its_corpus_and_leaves_its_files() {
     let sandbox = boats();
     train(
         &sandbox,
-        "--out run --set epochs=25 --set halve_after_epoch=25",
+        "--out run --set epochs=40 --set halve_after_epoch=40",
     )
     .success();
     assert_eq!(
@@ -74,16 +74,16 @@ fn a_word_model_learns_its_corpus_and_leaves_its_files() {
         "Zoë McKay is a blue Viking ship.\n"
     );
     let log = log(&sandbox, "run");
-    assert_eq!(log[log.len() - 1]["step"], 150);
+    assert_eq!(log[log.len() - 1]["step"], 240);
     assert!(
         numbers(&log, "target_tokens_per_second")
             .iter()
             .all(|&speed| speed > 0.0)
     );
-    assert_eq!(numbers(&log, "dev_perplexity").len(), 25);
+    assert_eq!(numbers(&log, "dev_perplexity").len(), 40);
     assert_eq!(
         sandbox.read("run/curve.svg").matches("<circle").count(),
-        1 + 25
+        1 + 40
     );
 
     sandbox
@@ -104,7 +104,7 @@ fn a_word_model_learns_its_corpus_and_leaves_its_files() {
 #[test]
 fn a_deep_bidirectional_character_model_lowers_its_loss() {
     let sandbox = boats();
-    train(&sandbox, "--out run --recipe e2e-char --max-steps 40").success();
+    train(&sandbox, "--out run --recipe e2e-char --max-steps 70").success();
     let losses = numbers(&log(&sandbox, "run"), "loss");
     assert!(losses[losses.len() - 1] < 0.7 * losses[0], "{losses:?}");
     assert!(!describe(&sandbox, "run", "cpu").trim().is_empty());
