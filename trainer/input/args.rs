@@ -33,14 +33,9 @@ impl DataArgs {
         Ok(Dataset::new("--mr", vec![record], Format::E2e))
     }
 
-    /// Hands over the records of [`load`](Self::load) a few thousand at a time.
+    /// Opens the records of [`load`](Self::load) to be handed over a few thousand at a time.
     ///
     /// CSV, TSV and JSON lines without references are never held whole.
-    pub fn for_each_batch(&self, mut each: impl FnMut(Vec<Record>) -> Result<()>) -> Result<()> {
-        self.batches()?.for_each(&mut each)
-    }
-
-    /// The same, for a caller that needs the format before the first batch.
     pub fn batches(&self) -> Result<Batches> {
         let batches = match &self.data {
             Some(path) => files::batches(path, &self.read.options())?,
@@ -56,6 +51,10 @@ pub struct Batches(record::Batches<Box<dyn Read>>);
 impl Batches {
     pub fn format(&self) -> Format {
         self.0.about.format
+    }
+
+    pub fn is_streaming(&self) -> bool {
+        self.0.is_streaming()
     }
 
     /// Hands over each batch in turn, and tells standard error what was guessed.

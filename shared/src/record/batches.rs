@@ -48,26 +48,49 @@ impl<R: Read> Batches<R> {
             match plan {
                 Plan::MoreRows => wanted = head.len(),
                 Plan::Whole => break,
-                Plan::Stream(mut reader, used) => {
+                Plan::Stream(reader, used) => {
                     text.pending.drain(..used);
-                    let mut about = Dataset::new(name, Vec::new(), reader.format());
-                    about.notes.append(&mut reader.gatherer().columns.notes);
                     let stream = Stream {
                         source,
                         text,
                         reader: *reader,
                         records: 0,
                     };
-                    return Ok(Self {
-                        about,
-                        whole: Vec::new().into_iter(),
-                        stream: Some(stream),
-                    });
+                    return Self::of_stream(name, stream).map_err(in_file);
                 }
             }
         }
         read_more(&mut source, MAX_FILE_BYTES + 1, &mut head).map_err(in_file)?;
         read(name, head, options).map(Self::from)
+    }
+
+    fn of_stream(name: &str, mut stream: Stream<R>) -> Result<Self> {
+        let mut about = Dataset::new(name, Vec::new(), stream.reader.format());
+        let columns = &mut stream.reader.gatherer().columns;
+        about.notes.append(&mut columns.notes);
+        if columns.with_role(Role::Reference).next().is_none() {
+            return Ok(Self {
+                stream: Some(stream),
+                ..about.into()
+            });
+        }
+        // A record is not whole until the last row, which may hold another of its texts.
+        while stream.advance()? {}
+        let data = stream.reader.finish()?;
+        about.records = data.records;
+        about
+            .notes
+            .extend(data.notes.into_iter().chain(about.missing_texts()));
+        if about.records.is_empty() {
+            Err(no_records())
+        } else {
+            Ok(about.into())
+        }
+    }
+
+    /// Whether rows are still to be read, and the records are not all in memory already.
+    pub fn is_streaming(&self) -> bool {
+        self.stream.is_some()
     }
 
     fn next_streamed(&mut self, mut stream: Stream<R>) -> Result<Vec<Record>> {
@@ -134,7 +157,7 @@ fn plan(name: &str, head: &[u8], text: &str, options: &ReadOptions) -> Result<Pl
     if is_workbook(head)? || options.sheet.is_some() || options.format == Some(Format::Xlsx) {
         return Ok(Plan::Whole);
     }
-    let (mut reader, rest) = match Syntax::of(name, text, options.format) {
+    let (reader, rest) = match Syntax::of(name, text, options.format) {
         Syntax::Delimited(separator) => {
             let first = first_rows(&mut Rows::resume(text, separator, Position::START, false))?;
             if first.len() < SAMPLE_ROWS {
@@ -166,15 +189,7 @@ fn plan(name: &str, head: &[u8], text: &str, options: &ReadOptions) -> Result<Pl
         }
         _ => return Ok(Plan::Whole),
     };
-    if reader
-        .gatherer()
-        .columns
-        .with_role(Role::Reference)
-        .next()
-        .is_some()
-    {
-        return Ok(Plan::Whole);
-    }
+
     Ok(Plan::Stream(Box::new(reader), text.len() - rest.len()))
 }
 
@@ -278,9 +293,9 @@ struct Stream<R> {
 impl<R: Read> Stream<R> {
     /// Reads one more piece, and says whether there may be another.
     fn advance(&mut self) -> Result<bool> {
-        let mut piece = Vec::new();
         // Doubling keeps the time linear where one row spans many pieces.
         let wanted = PIECE_BYTES.max(self.text.pending.len());
+        let mut piece = Vec::with_capacity(wanted);
         let goes_on = read_more(&mut self.source, wanted as u64, &mut piece)?;
         self.text.push(&piece, !goes_on, self.reader.line())?;
         let pending = &mut self.text.pending;

@@ -3,3 +3,4 @@
 mod corpora;
 mod fetch;
 mod records;
+mod stats;

@@ -3,6 +3,7 @@
 use std::io::Write;
 
 use anyhow::Result;
+use serde::Serialize;
 
 use crate::input::DataArgs;
 use crate::output;
@@ -19,42 +20,46 @@ pub struct Args {
     json: bool,
 }
 
+#[derive(Default, Serialize)]
+struct Counts {
+    format: String,
+    records: usize,
+    facts: usize,
+    references: usize,
+}
+
 impl Args {
     pub fn run(self) -> Result<()> {
         let mut out = output::stdout();
-        if self.count {
-            self.print_counts(&mut out)?;
-        } else {
-            self.data.for_each_batch(|records| {
-                Ok(records
-                    .iter()
-                    .try_for_each(|record| output::json_line(&mut out, record))?)
-            })?;
-        }
-        Ok(out.flush()?)
-    }
-
-    fn print_counts(&self, out: &mut impl Write) -> Result<()> {
         let batches = self.data.batches()?;
-        let format = batches.format().to_string();
-        let (mut records, mut facts, mut references) = (0, 0, 0);
-        batches.for_each(|batch| {
-            for record in &batch {
-                records += 1;
-                facts += record.facts.len();
-                references += record.references.len();
+        let is_streaming = batches.is_streaming();
+        let mut counts = Counts {
+            format: batches.format().to_string(),
+            ..Counts::default()
+        };
+        batches.for_each(|records| {
+            for record in &records {
+                counts.records += 1;
+                counts.facts += record.facts.len();
+                counts.references += record.references.len();
+                if !self.count {
+                    output::json_line(&mut out, record)?;
+                }
+            }
+            // Freeing data that is held whole takes a sixth of the time, and the exit does it.
+            if !is_streaming {
+                std::mem::forget(records);
             }
             Ok(())
         })?;
-        if self.json {
-            let counts = serde_json::json!({ "format": format, "records": records, "facts": facts, "references": references });
-            output::json_line(out, &counts)?;
-        } else {
-            writeln!(
-                out,
-                "format      {format}\nrecords     {records}\nfacts       {facts}\nreferences  {references}"
-            )?;
+        if self.count && self.json {
+            output::json_line(&mut out, &counts)?;
+        } else if self.count {
+            writeln!(out, "format      {}", counts.format)?;
+            writeln!(out, "records     {}", counts.records)?;
+            writeln!(out, "facts       {}", counts.facts)?;
+            writeln!(out, "references  {}", counts.references)?;
         }
-        Ok(())
+        Ok(out.flush()?)
     }
 }

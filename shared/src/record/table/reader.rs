@@ -1,6 +1,9 @@
 //! From a table's rows to its records.
 
-use rustc_hash::FxHashMap;
+use std::hash::BuildHasher;
+use std::ops::Range;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::columns::{Columns, Entry, Role};
 use super::guess::{SAMPLE_ROWS, Sample};
@@ -97,13 +100,35 @@ pub(in crate::record) fn first_rows<'a>(
     filled.take(SAMPLE_ROWS).collect()
 }
 
+/// A map from texts to numbers that keeps its texts side by side, and so in the processor's cache.
+#[derive(Default)]
+struct Seen {
+    texts: String,
+    by_hash: FxHashMap<u64, (Range<usize>, usize)>,
+}
+
+impl Seen {
+    fn get(&self, text: &str) -> Option<usize> {
+        let (range, number) = self.by_hash.get(&FxBuildHasher.hash_one(text))?;
+        (self.texts[range.clone()] == *text).then_some(*number)
+    }
+
+    /// A text with the same hash is forgotten, which only costs time.
+    fn insert(&mut self, text: &str, number: usize) {
+        let range = self.texts.len()..self.texts.len() + text.len();
+        self.texts.push_str(text);
+        self.by_hash
+            .insert(FxBuildHasher.hash_one(text), (range, number));
+    }
+}
+
 /// Reads the rows of CSV, TSV or a sheet.
 pub(in crate::record) struct TableReader {
     pub gatherer: Gatherer,
     header: Header,
     screen: Screen,
     /// The record of each meaning representation so far, which spares parsing its other rows.
-    known: FxHashMap<String, usize>,
+    known: Seen,
     /// The column that `known` is kept for.
     repeated_column: Option<usize>,
 }
@@ -132,7 +157,7 @@ impl TableReader {
             screen: Screen::new(&columns, &sample),
             gatherer: Gatherer::new(columns),
             header,
-            known: FxHashMap::default(),
+            known: Seen::default(),
             repeated_column,
         })
     }
@@ -162,7 +187,7 @@ impl TableReader {
             return Ok(());
         }
         let mr = self.repeated_column.map(|column| row.cell(column));
-        if let Some(&index) = mr.and_then(|mr| self.known.get(mr)) {
+        if let Some(index) = mr.and_then(|mr| self.known.get(mr)) {
             let Gatherer {
                 columns,
                 collector,
@@ -183,7 +208,7 @@ impl TableReader {
             .map(|(column, cell)| Entry::new(column, cell));
         let index = self.gatherer.add(row.number, row.number, entries)?;
         if let Some((mr, index)) = mr.zip(index) {
-            self.known.insert(mr.to_owned(), index);
+            self.known.insert(mr, index);
         }
         Ok(())
     }

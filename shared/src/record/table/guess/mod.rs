@@ -1,13 +1,16 @@
 //! Guessing what the columns are for, from their names and their first values.
 
+mod lists;
+mod subject;
+
 use rustc_hash::FxHashSet;
 
-use super::cell::{bracketed, is_date, is_figure, is_value, list_items, number};
+use super::cell::{is_value, number};
 use super::columns::{Column, Columns, Role};
 use crate::record::dataset::{Format, ReadOptions};
 use crate::record::error::{ReadError, Result};
 use crate::record::mr::looks_like_mr;
-use crate::record::names::{NAMES, Words};
+use crate::record::names::NAMES;
 
 /// The rows from which the columns are guessed.
 pub(in crate::record) const SAMPLE_ROWS: usize = 2_000;
@@ -252,119 +255,6 @@ impl<'a> Sample<'a> {
         NAMES.description.has_numbered(&column.words)
             && 2 * cells.iter().filter(repeats_its_row).count() > cells.len()
     }
-
-    fn subject(&self, columns: &Columns) -> Vec<usize> {
-        let open: Vec<_> = columns
-            .with_role(Role::Fact)
-            .filter(|&index| !self.cells(index).is_empty() && columns.all[index].list.is_none())
-            .collect();
-        let words = |index: usize| columns.all[index].words.as_str();
-        let find = |test: &dyn Fn(usize) -> bool| open.iter().copied().find(|&index| test(index));
-        let called = |list: &Words| find(&|index| list.has(words(index)));
-        let most_distinct = |list: &Words| {
-            let named = open
-                .iter()
-                .copied()
-                .filter(|&index| list.has_named(words(index)));
-            named.rev().max_by_key(|&index| self.distinct(index))
-        };
-        let holds_names = |index: usize| {
-            !NAMES.quality.has_last_word_of(words(index))
-                && !NAMES.identifier.has_last_word_of(words(index))
-                && self.is_used(index)
-                && self.mostly(index, is_name)
-                && !self
-                    .values(index)
-                    .any(|value| value.contains(", ") && value.starts_with(char::is_lowercase))
-                && self.list_separator(index, &columns.all[index]).is_none()
-        };
-        let is_distinct = |index: usize| 4 * self.distinct(index) >= 3 * self.cells(index).len();
-        let is_capitalised =
-            |index: usize| self.mostly(index, |value| !value.starts_with(char::is_lowercase));
-        let first = open.first().copied().filter(|&index| holds_names(index));
-
-        let ranked = open
-            .iter()
-            .filter_map(|&index| Some((NAMES.name.rank(words(index))?, index)));
-        let (name, thing) = (
-            ranked.min().map(|(_, index)| index),
-            most_distinct(&NAMES.thing),
-        );
-        if let (Some(given), Some(family)) = (called(&NAMES.first_name), called(&NAMES.last_name))
-            && name.is_none()
-            && thing
-                .is_none_or(|thing| thing > given || self.distinct(thing) < self.distinct(family))
-        {
-            return vec![given, family];
-        }
-        let found = name
-            .or(thing)
-            .or_else(|| first.filter(|&index| is_distinct(index)))
-            .or_else(|| most_distinct(&NAMES.place_or_group))
-            .or_else(|| {
-                find(&|index| holds_names(index) && is_distinct(index) && is_capitalised(index))
-            })
-            .or(first)
-            .or_else(|| find(&|index| NAMES.identifier.has_last_word_of(words(index))));
-        found.into_iter().collect()
-    }
-
-    /// The separator that splits the most values. Each value counts for the first that splits it.
-    fn separator(&self, index: usize, separators: &[char]) -> Option<char> {
-        let first_to_split = |value: &str| {
-            let splits = |&separator: &char| {
-                value.contains(separator) && list_items(value, separator).len() > 1
-            };
-            separators.iter().copied().find(splits)
-        };
-        let plain = self
-            .values(index)
-            .filter(|value| bracketed(value).is_none());
-        let found: Vec<_> = plain.filter_map(first_to_split).collect();
-        let count = |&separator: &char| found.iter().filter(|&&other| other == separator).count();
-        separators
-            .iter()
-            .rev()
-            .copied()
-            .max_by_key(count)
-            .filter(|_| !found.is_empty())
-    }
-
-    /// A comma makes a list only under a plural name, since `Austin, Texas` is one value.
-    fn list_separator(&self, index: usize, column: &Column) -> Option<char> {
-        if column.numeric || self.cells(index).is_empty() {
-            return None;
-        }
-        let is_plural = NAMES.is_plural(&column.name);
-        if self.values(index).all(|value| bracketed(value).is_some()) {
-            let is_list = is_plural
-                || self
-                    .values(index)
-                    .any(|value| value.contains([',', '\'', '"']));
-            return (is_list && !NAMES.no_list.has_last_word_of(&column.words)).then_some(',');
-        }
-        let separators: &[char] = match is_plural {
-            true => &[';', '|', '\n', ','],
-            false if NAMES.no_list.has_last_word_of(&column.words) => &[],
-            false => &[';', '|'],
-        };
-        let separator = self.separator(index, separators)?;
-        let is_list = |value: &str| {
-            let items = list_items(value, separator);
-            let is_phrase = |item: &str| !is_plural && item.contains(", ");
-            let longest = if is_plural { 8 } else { 3 };
-            let is_item = |item: &&str| {
-                item.split_whitespace().count() <= longest
-                    && !is_name_suffix(item)
-                    && !is_phrase(item)
-            };
-            let is_one_value = (separator == ',' && is_date(value))
-                || value.contains("&amp;")
-                || value.contains("://") && !is_plural;
-            items.len() < 2 || (!is_one_value && items.iter().all(is_item))
-        };
-        self.values(index).all(is_list).then_some(separator)
-    }
 }
 
 fn are_triples(columns: &Columns) -> bool {
@@ -400,33 +290,4 @@ fn assign(columns: &mut Columns, found: &[usize], role: Role, what: &str, option
 fn is_sentence(value: &str) -> bool {
     let words = value.split_whitespace().take(4).count();
     words >= 4 || (words >= 2 && value.ends_with(['.', '!', '?']))
-}
-
-/// Whether a value could be what something is called, and is no code, address or sentence.
-fn is_name(value: &str) -> bool {
-    let is_code = value.contains(|c: char| c.is_ascii_digit())
-        && !value.contains(|c: char| c == ' ' || c.is_lowercase());
-    let is_amount = value
-        .split_once(' ')
-        .is_some_and(|(size, unit)| number(size).is_some() && !unit.contains(char::is_uppercase));
-    value.contains(char::is_alphabetic)
-        && !is_code
-        && !is_amount
-        && !is_figure(value)
-        && !value.contains('@')
-        && !value.contains("://")
-        && value.split_whitespace().nth(12).is_none()
-        && !NAMES.truth.has(&value.to_lowercase())
-}
-
-/// Whether an item only ends the name before it: `Inc.`, `Jr` or an initial.
-fn is_name_suffix(item: &str) -> bool {
-    let is_initials = item.ends_with('.')
-        && item
-            .split_terminator('.')
-            .all(|part| part.trim().chars().count() == 1);
-    is_initials
-        || NAMES
-            .name_suffix
-            .has(&item.trim_end_matches('.').to_lowercase())
 }
