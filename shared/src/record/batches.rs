@@ -14,9 +14,11 @@ use super::recognise::{Syntax, delimited_format, is_workbook, no_records, read};
 use super::table::delimited::{Position, Rows, SEPARATOR_SAMPLE};
 use super::table::{Gatherer, Role, SAMPLE_ROWS, Source, TableReader, first_rows};
 
-/// The bytes that are read at a time: more than the separator is guessed from, even in UTF-16.
-const PIECE_BYTES: usize = 4 * SEPARATOR_SAMPLE;
-/// The records in a batch of data that was read whole.
+/// The bytes that are read first: more than the separator is guessed from, even in UTF-16.
+const HEAD_BYTES: usize = 8 * SEPARATOR_SAMPLE;
+/// The bytes that are read at a time after that, which fit the processor's cache.
+const PIECE_BYTES: usize = 1 << 15;
+/// The records in a batch. One that is streamed ends with a piece, and may have more.
 const BATCH_RECORDS: usize = 4_096;
 
 /// The records that [`read`] would give, a few thousand at a time.
@@ -32,8 +34,8 @@ pub struct Batches<R> {
 impl<R: Read> Batches<R> {
     pub fn open(name: &str, mut source: R, options: &ReadOptions) -> Result<Self> {
         let in_file = |error: ReadError| error.in_file(name);
-        let mut head = Vec::new();
-        let mut wanted = PIECE_BYTES;
+        let mut head = Vec::with_capacity(HEAD_BYTES);
+        let mut wanted = HEAD_BYTES;
         while read_more(&mut source, wanted as u64, &mut head).map_err(in_file)?
             && head.len() < MAX_ROW_BYTES
         {
@@ -55,6 +57,7 @@ impl<R: Read> Batches<R> {
                         text,
                         reader: *reader,
                         records: 0,
+                        left: 0,
                     };
                     return Self::of_stream(name, stream).map_err(in_file);
                 }
@@ -94,23 +97,20 @@ impl<R: Read> Batches<R> {
     }
 
     fn next_streamed(&mut self, mut stream: Stream<R>) -> Result<Vec<Record>> {
-        loop {
-            let goes_on = stream.advance()?;
-            let records = stream.reader.gatherer().take();
-            stream.records += records.len();
-            if !goes_on {
-                self.about.notes.extend(stream.reader.finish()?.notes);
-                return if stream.records == 0 {
-                    Err(no_records())
-                } else {
-                    Ok(records)
-                };
-            }
-            if !records.is_empty() {
-                self.stream = Some(stream);
-                return Ok(records);
-            }
+        let mut goes_on = true;
+        while goes_on && stream.reader.gatherer().gathered() < BATCH_RECORDS {
+            goes_on = stream.advance()?;
         }
+        let records = stream.reader.gatherer().take();
+        stream.records += records.len();
+        if goes_on {
+            self.stream = Some(stream);
+        } else if stream.records == 0 {
+            return Err(no_records());
+        } else {
+            self.about.notes.extend(stream.reader.finish()?.notes);
+        }
+        Ok(records)
     }
 }
 
@@ -267,19 +267,19 @@ impl Text {
 
     /// `line` is the line on which the pending text starts.
     fn push(&mut self, bytes: &[u8], last: bool, line: usize) -> Result<()> {
-        self.pending.reserve(
-            self.decoder
-                .max_utf8_buffer_length(bytes.len())
-                .unwrap_or(0),
-        );
-        let (_, _, malformed) = self
-            .decoder
-            .decode_to_string(bytes, &mut self.pending, last);
-        if malformed {
-            Err(not_unicode(&self.pending, line))
-        } else {
-            Ok(())
+        // The decoder wants room for three times its input, and touches all of it.
+        let pieces = bytes.chunks(PIECE_BYTES).map(|piece| (piece, false));
+        for (piece, last) in pieces.chain(last.then_some((&[][..], true))) {
+            let room = self.decoder.max_utf8_buffer_length(piece.len());
+            self.pending.reserve(room.unwrap_or(0));
+            let (_, _, malformed) = self
+                .decoder
+                .decode_to_string(piece, &mut self.pending, last);
+            if malformed {
+                return Err(not_unicode(&self.pending, line));
+            }
         }
+        Ok(())
     }
 }
 
@@ -288,20 +288,22 @@ struct Stream<R> {
     text: Text,
     reader: Reader,
     records: usize,
+    /// The length of the unfinished row at the end of the last piece.
+    left: usize,
 }
 
 impl<R: Read> Stream<R> {
     /// Reads one more piece, and says whether there may be another.
     fn advance(&mut self) -> Result<bool> {
         // Doubling keeps the time linear where one row spans many pieces.
-        let wanted = PIECE_BYTES.max(self.text.pending.len());
+        let wanted = PIECE_BYTES.max(self.left);
         let mut piece = Vec::with_capacity(wanted);
         let goes_on = read_more(&mut self.source, wanted as u64, &mut piece)?;
         self.text.push(&piece, !goes_on, self.reader.line())?;
         let pending = &mut self.text.pending;
-        let left = self.reader.add(pending, !goes_on)?;
-        pending.drain(..pending.len() - left);
-        if left > MAX_ROW_BYTES {
+        self.left = self.reader.add(pending, !goes_on)?;
+        pending.drain(..pending.len() - self.left);
+        if self.left > MAX_ROW_BYTES {
             let cause = format!(
                 "this row is longer than the limit of {} MB; look for a quote or a bracket that is never closed",
                 MAX_ROW_BYTES / 1_000_000

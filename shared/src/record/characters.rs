@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use unicode_normalization::{UnicodeNormalization, is_nfc};
+use unicode_normalization::UnicodeNormalization;
 
 use super::error::{ReadError, Result};
 
@@ -86,11 +86,13 @@ impl<'a> LineCounter<'a> {
 /// A value on one line, with single spaces, composed accents and nothing invisible.
 pub(super) fn tidy(value: &str) -> Cow<'_, str> {
     let value = value.trim();
-    let mut after_space = false;
+    let mut before = 0;
     let plain = value.bytes().all(|byte| {
-        let doubled = after_space && byte == b' ';
-        after_space = byte == b' ';
-        (b' '..=b'~').contains(&byte) && !doubled
+        let doubled = before == b' ' && byte == b' ';
+        // 0xC2 starts more controls and the no-break space. What may combine starts from 0xCC.
+        let is_invisible = byte == 0x7f || (before == 0xc2 && byte <= 0xa0);
+        before = byte;
+        (b' '..0xcc).contains(&byte) && !is_invisible && !doubled
     });
     if plain {
         return Cow::Borrowed(value);
@@ -122,17 +124,12 @@ fn is_invisible(c: char) -> bool {
 /// A text as written, but trimmed, with composed accents and with LF for its line ends.
 pub(super) fn tidy_text(text: &str) -> String {
     let text = text.trim_end_matches('\0').trim();
-    // In UTF-8, no character below U+0300 has a byte this high, and none of them combines.
-    let may_combine = text.bytes().fold(0, u8::max) >= 0xcc;
-    let composed: String = if may_combine && !is_nfc(text) {
-        text.nfc().collect()
-    } else {
-        text.to_owned()
-    };
-    if memchr::memchr(b'\r', composed.as_bytes()).is_none() {
-        return composed;
+    // In UTF-8, no character below U+0300 has a byte as high as 0xCC, and none of them combines.
+    let is_unusual = |found, byte| found | (byte >= 0xcc) | (byte == b'\r');
+    if !text.bytes().fold(false, is_unusual) {
+        return text.to_owned();
     }
-    lines(&composed).collect::<Vec<_>>().join("\n")
+    lines(text).collect::<Vec<_>>().join("\n").nfc().collect()
 }
 
 /// A reference text, unless it is empty: an empty one is absent.

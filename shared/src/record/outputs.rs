@@ -196,10 +196,11 @@ fn text_column(names: &[String], data: &Dataset) -> Result<usize> {
         .copied()
         .filter(|&column| !own.contains(names[column].as_str()))
         .collect();
-    for columns in [&added, &candidates] {
+    // Of added columns the first holds the best texts; of the data's own, the last is the newest.
+    let newest_first: Vec<_> = candidates.iter().rev().copied().collect();
+    for columns in [&added, &newest_first] {
         let mut outputs = columns
             .iter()
-            .rev()
             .filter(|&&column| is_output_column(&names[column]));
         if let (&[only], _) | (_, Some(&only)) = (&columns[..], outputs.next()) {
             return Ok(only);

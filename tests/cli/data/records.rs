@@ -198,3 +198,24 @@ fn a_closed_pipe_ends_the_command_quietly() {
     assert!(!outcome.stderr.contains("error"), "{}", outcome.stderr);
     outcome.success();
 }
+
+#[test]
+fn a_workbook_is_never_written_over_itself() {
+    let sandbox = Sandbox::new();
+    let generate =
+        |data| sandbox.run(&["generate", data, "--system", "rules", "--out", "boats.xlsx"]);
+    sandbox.write("boats.csv", BOATS);
+    generate("boats.csv").success();
+    let records = sandbox.run(&["records", "boats.xlsx"]).json_lines();
+    assert!(
+        records[1]["references"][0]
+            .as_str()
+            .unwrap()
+            .contains("Tern")
+    );
+    assert!(
+        generate("boats.xlsx")
+            .refusal()
+            .contains("give another name")
+    );
+}

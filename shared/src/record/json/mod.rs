@@ -41,7 +41,7 @@ pub(super) fn read(text: &str, options: &ReadOptions) -> Result<Dataset> {
         let added = corpus.add(&item.value, item.row, &mut collector);
         added.map_err(|error| error.on_line(item.line))?;
     }
-    Ok(Dataset::unnamed(collector.records, corpus.format()))
+    Ok(Dataset::unnamed(collector.into_records(), corpus.format()))
 }
 
 /// Whether these first items are the rows of a user's own table.

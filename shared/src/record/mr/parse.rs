@@ -3,7 +3,7 @@
 use super::{SIGNS, implied_subject, split_act};
 use crate::record::characters::tidy;
 use crate::record::error::{ReadError, Result, quoted};
-use crate::record::limits::{check_fact_count, check_name, set_subject};
+use crate::record::limits::{MAX_FACTS, check_fact_count, check_name, set_subject};
 use crate::record::model::{Fact, Qualifier, Record, Shape};
 use crate::record::names::NAMES;
 
@@ -18,7 +18,7 @@ pub fn parse_mr(text: &str) -> Result<Record> {
     let first = |sign| signs(body).find(|&(_, c)| c == sign).map(|(at, _)| at);
     let has_slots = act.is_some()
         && first('[').is_none_or(|_| first('=').is_some() && !body.ends_with([']', '}']));
-    if outside_brackets(body).any(|(_, c)| c == '|') {
+    if body.contains('|') && outside_brackets(body).any(|(_, c)| c == '|') {
         read_triples(body, &mut record)?;
     } else if has_slots {
         read_slots(body, &mut record)?;
@@ -33,14 +33,24 @@ pub fn parse_mr(text: &str) -> Result<Record> {
     Ok(record)
 }
 
-/// The characters that no backslash makes plain, with their offsets.
+/// The punctuation that no backslash makes plain, with its offsets.
 fn signs(text: &str) -> impl Iterator<Item = (usize, char)> {
-    let mut chars = text.char_indices().peekable();
+    let bytes = text.as_bytes();
+    let mut from = 0;
     std::iter::from_fn(move || {
         loop {
-            let (at, c) = chars.next()?;
-            if c != '\\' || chars.next_if(|&(_, next)| SIGNS.contains(next)).is_none() {
-                return Some((at, c));
+            let is_sign = |byte: &u8| {
+                matches!(
+                    byte,
+                    b'[' | b']' | b'}' | b',' | b';' | b'|' | b'&' | b'=' | b'\n' | b'\\'
+                )
+            };
+            let at = from + bytes[from..].iter().position(is_sign)?;
+            let escapes =
+                bytes[at] == b'\\' && text[at + 1..].starts_with(|next| SIGNS.contains(next));
+            from = at + 1 + usize::from(escapes);
+            if !escapes {
+                return Some((at, char::from(bytes[at])));
             }
         }
     })
@@ -66,7 +76,7 @@ fn split(text: &str, separator: char) -> Vec<&str> {
 }
 
 fn unescape(text: &str) -> String {
-    if !text.contains('\\') {
+    if !text.as_bytes().contains(&b'\\') {
         return tidy(text).into_owned();
     }
     let mut plain = String::with_capacity(text.len());
@@ -80,11 +90,11 @@ fn unescape(text: &str) -> String {
 
 /// Takes `property[value]` and the separator before it from the front of `rest`.
 fn take_attribute<'a>(rest: &mut &'a str) -> Result<Option<(&'a str, &'a str)>> {
-    let text = rest.trim_start_matches(|c: char| c.is_whitespace() || ",;".contains(c));
+    let text = rest.trim_start_matches(|c: char| c.is_whitespace() || c == ',' || c == ';');
     if text.is_empty() {
         return Ok(None);
     }
-    let mut marks = outside_brackets(text).filter(|(_, c)| "[],".contains(*c));
+    let mut marks = outside_brackets(text).filter(|(_, c)| matches!(c, '[' | ']' | ','));
     let (Some((open, '[')), close) = (marks.next(), marks.next()) else {
         return Err(ReadError::new(format!(
             "{} is not a fact; write each as `property[value]`",
@@ -131,6 +141,11 @@ fn take_qualifiers(rest: &mut &str) -> Result<Vec<Qualifier>> {
 fn read_attributes(mut rest: &str, record: &mut Record) -> Result<()> {
     let in_act = record.act.is_some();
     let mut marked = None;
+    record.facts.reserve_exact(
+        memchr::memchr_iter(b'[', rest.as_bytes())
+            .take(MAX_FACTS)
+            .count(),
+    );
     while let Some((property, value)) = take_attribute(&mut rest)? {
         let mut qualifiers = take_qualifiers(&mut rest)?;
         let unmarked = property.strip_prefix('*');
@@ -138,20 +153,23 @@ fn read_attributes(mut rest: &str, record: &mut Record) -> Result<()> {
             marked = Some(unescape(value));
         }
         let property = unescape(unmarked.unwrap_or(property));
-        let values = if in_act && value.contains(',') && NAMES.is_plural(&property) {
-            split(value, ',')
-        } else {
-            vec![value]
-        };
-        // Inside an act, an empty value is what is being asked for: `request_attribute(esrb[])`.
-        for value in values.into_iter().map(unescape) {
+        let mut add = |property: String, value| {
+            let value = unescape(value);
+            // Inside an act, an empty value is what is asked for: `request_attribute(esrb[])`.
             if !property.is_empty() && (in_act || !value.is_empty()) {
                 record.facts.push(Fact {
                     qualifiers: std::mem::take(&mut qualifiers),
-                    ..Fact::new("", &property, value)
+                    ..Fact::new("", property, value)
                 });
-                check_fact_count(record.facts.len())?;
             }
+            check_fact_count(record.facts.len())
+        };
+        if in_act && value.contains(',') && NAMES.is_plural(&property) {
+            split(value, ',')
+                .into_iter()
+                .try_for_each(|item| add(property.clone(), item))?;
+        } else {
+            add(property, value)?;
         }
     }
     let subject = marked.unwrap_or_else(|| implied_subject(&record.facts).to_owned());

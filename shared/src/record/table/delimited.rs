@@ -106,7 +106,7 @@ impl<'a> Rows<'a> {
         let Some(inside) = text.trim_start_matches(' ').strip_prefix('"') else {
             return bare();
         };
-        let Some((close, has_doubled_quotes)) = closing_quote(inside) else {
+        let Some((close, is_plain)) = closing_quote(inside) else {
             return match self.separator {
                 _ if !self.complete => Ok(None),
                 // Much TSV is written with no quoting at all.
@@ -118,7 +118,7 @@ impl<'a> Rows<'a> {
             &inside[..close],
             inside[close + 1..].trim_start_matches(' '),
         );
-        let line_ends = count_line_ends(cell);
+        let line_ends = if is_plain { 0 } else { count_line_ends(cell) };
         let next = after.bytes().next();
         if next.is_some_and(|byte| ![self.separator, b'\n', b'\r'].contains(&byte)) {
             // The quotes of `"Big" Joe` belong to the value.
@@ -129,10 +129,10 @@ impl<'a> Rows<'a> {
                 Err(unclosed_quote())
             };
         }
-        let cell = if has_doubled_quotes {
-            Cow::Owned(cell.replace("\"\"", "\""))
-        } else {
+        let cell = if is_plain {
             Cow::Borrowed(cell)
+        } else {
+            Cow::Owned(cell.replace("\"\"", "\""))
         };
         Ok(Some((cell, after, line_ends)))
     }
@@ -149,17 +149,16 @@ impl<'a> Iterator for Rows<'a> {
     }
 }
 
-/// The offset of the first quote that is not doubled, and whether doubled ones come before it.
+/// The offset of the first quote that is not doubled, and whether only plain text comes before it.
 fn closing_quote(text: &str) -> Option<(usize, bool)> {
     let bytes = text.as_bytes();
-    let mut from = 0;
-    loop {
-        let at = from + memchr(b'"', &bytes[from..])?;
-        if bytes.get(at + 1) != Some(&b'"') {
-            return Some((at, from > 0));
-        }
-        from = at + 2;
+    let first = memchr3(b'"', b'\n', b'\r', bytes)?;
+    let mut at = first;
+    while bytes[at] != b'"' || bytes.get(at + 1) == Some(&b'"') {
+        at += if bytes[at] == b'"' { 2 } else { 1 };
+        at += memchr(b'"', &bytes[at..])?;
     }
+    Some((at, at == first))
 }
 
 fn unclosed_quote() -> ReadError {

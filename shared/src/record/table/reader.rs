@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
+use super::cell::is_missing;
 use super::columns::{Columns, Entry, Role};
 use super::guess::{SAMPLE_ROWS, Sample};
 use super::header::Header;
@@ -54,10 +55,25 @@ impl Gatherer {
         Ok(Some(index))
     }
 
+    /// Adds a row whose facts are those of an earlier record.
+    fn add_texts(&mut self, row: &Row, record: usize) {
+        for column in self.columns.with_role(Role::Reference) {
+            let cell = unguard(row.cell(column));
+            if let Some(text) = reference(cell).filter(|_| !is_missing(cell)) {
+                self.collector.add_text(record, text);
+            }
+        }
+        self.rows.push((row.number, record));
+    }
+
+    pub fn gathered(&self) -> usize {
+        self.collector.len()
+    }
+
     /// Hands over the records so far, and forgets them.
     pub fn take(&mut self) -> Vec<Record> {
         self.rows.clear();
-        std::mem::take(&mut self.collector).records
+        std::mem::take(&mut self.collector).into_records()
     }
 
     /// `plain` is the table's format unless it holds meaning representations.
@@ -87,7 +103,7 @@ impl Gatherer {
         Dataset {
             notes,
             table: Some(table),
-            ..Dataset::unnamed(self.collector.records, format)
+            ..Dataset::unnamed(self.collector.into_records(), format)
         }
     }
 }
@@ -183,22 +199,13 @@ impl TableReader {
     }
 
     fn add(&mut self, row: &Row) -> Result<()> {
-        if row.number <= self.header.last_row || row.is_blank() || !self.screen.admits(row)? {
+        let mr = self.repeated_column.map(|column| row.cell(column));
+        let is_regular = row.cells.len() <= self.header.names.len();
+        if let Some(index) = mr.and_then(|mr| self.known.get(mr)).filter(|_| is_regular) {
+            self.gatherer.add_texts(row, index);
             return Ok(());
         }
-        let mr = self.repeated_column.map(|column| row.cell(column));
-        if let Some(index) = mr.and_then(|mr| self.known.get(mr)) {
-            let Gatherer {
-                columns,
-                collector,
-                rows,
-                ..
-            } = &mut self.gatherer;
-            let texts = columns
-                .with_role(Role::Reference)
-                .filter_map(|column| reference(unguard(row.cell(column))));
-            collector.records[index].references.extend(texts);
-            rows.push((row.number, index));
+        if row.number <= self.header.last_row || row.is_blank() || !self.screen.admits(row)? {
             return Ok(());
         }
         let entries = row

@@ -4,7 +4,7 @@ use std::io::{self, Read};
 use super::*;
 use crate::record::{Batches, ReadError};
 
-const ROWS: usize = 12_000;
+const ROWS: usize = 20_000;
 
 fn table() -> String {
     let row =

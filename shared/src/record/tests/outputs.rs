@@ -138,6 +138,11 @@ fn a_table_that_was_written_back_is_a_file_of_outputs() {
 #[test]
 fn a_written_table_may_be_sorted_before_it_is_checked() {
     let data = data("t.csv", "name,n\nA,1\nB,2\n");
-    let texts = read_outputs("o.csv", b"n,name,text\n2,B,Second.\n1,A,First.\n", &data).unwrap();
+    let texts = read_outputs(
+        "o.csv",
+        b"n,name,text,text 2\n2,B,Second.,x\n1,A,First.,y\n",
+        &data,
+    )
+    .unwrap();
     assert_eq!(texts, ["First.", "Second."]);
 }
