@@ -26,7 +26,16 @@ QUESTIONS = {
     "HOW_MANY": "muc",
 }
 BASES = {"is": "be", "was": "be", "has": "have"}
-PRONOUNS = {"I", "you", "he", "she", "it", "we", "they"}
+# Person, number and gender.
+PRONOUNS = {
+    "i": (1, "s", "m"),
+    "you": (2, "s", "m"),
+    "he": (3, "s", "m"),
+    "she": (3, "s", "f"),
+    "it": (3, "s", "n"),
+    "we": (1, "p", "m"),
+    "they": (3, "p", "m"),
+}
 LEXICON = p.getLexicon("en")
 
 
@@ -47,7 +56,10 @@ def as_list(value: Any) -> list[Any]:
 
 def phrase(spec: str | Spec) -> Any:
     if isinstance(spec, str):
-        return word("Pro", spec.lower()) if spec.lower() in PRONOUNS else p.Q(spec)
+        if spec.lower() not in PRONOUNS:
+            return p.Q(spec)
+        person, number, gender = PRONOUNS[spec.lower()]
+        return p.Pro("I").pe(person).n(number).g(gender)
     if "verb" in spec:
         return p.SP(p.Q(spec.get("complementiser", "that")), *clause_parts(spec)).typ(kind(spec))
     if "noun" in spec:
@@ -58,7 +70,7 @@ def phrase(spec: str | Spec) -> Any:
         before = phrases(spec, "possessor", "adjectives")
         return p.NP(*determiner, *before, noun, *phrases(spec, "post_modifiers"))
     if "pronoun" in spec:
-        return word("Pro", spec["pronoun"])
+        return phrase(spec["pronoun"])
     if "adjective" in spec:
         adjective = word("A", spec["adjective"])
         if "degree" in spec:

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::item::{Item, has_determiner};
 use super::property::{Frame, Guard, Property, Role, Sense, Slot, Stage, Unit};
-use super::subject::{Known, Subject};
+use super::subject::{Known, Subject, is_ending};
 use super::value::{Form, without_disambiguation};
 use super::vocabulary::{
     Class, Classes, first_word, is, is_adjective, is_common, is_participle, last_word,
@@ -266,6 +266,7 @@ fn holds(guard: Guard, known: &Known, context: &Context) -> bool {
             is_text
                 && Classes::of(last_word(without_disambiguation(&value.text))).has(Class::Position)
         }
+        Guard::Ended => is_ending(property, value),
         Guard::Sited => context.subject.is_sited,
         Guard::Game => is_text && value.text.split(' ').any(|word| is(word, Class::Game)),
         Guard::Title => is_text && value.text.split(' ').any(|word| is(word, Class::Person)),

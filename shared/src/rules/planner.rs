@@ -139,7 +139,11 @@ fn introduction<'a>(messages: &mut Vec<Message<'a>>, noun: Option<&str>) -> Opti
         .map(|at| messages.remove(at));
     let frame = class.iter().chain(&modifiers).chain(&place).next()?.frame;
 
-    let takes_relative = modifiers.is_empty() && place.is_none();
+    let has_details = class
+        .iter()
+        .flat_map(|class| &class.items)
+        .any(|item| !item.details.is_empty());
+    let takes_relative = modifiers.is_empty() && place.is_none() && !has_details;
     let mut parts = vec![Phrase::from("a")];
     for modifier in modifiers {
         modifier

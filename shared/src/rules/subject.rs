@@ -48,19 +48,26 @@ impl Kind {
     /// By its words: `Ann Lee`, `Lake Orta`, `Leeds Rowing Club`, `Dune (novel)`, `Attica, Indiana`.
     fn of_name(title: &str) -> Option<Self> {
         let name = without_disambiguation(title);
-        let is_landmark = |kind: &Self| matches!(kind, Self::Place | Self::Organisation);
+        let shows_in_name =
+            |kind: &Self| matches!(kind, Self::Place | Self::Organisation | Self::Food);
+        let has_particle = name
+            .split(' ')
+            .any(|word| matches!(word, "van" | "von" | "de" | "da" | "di" | "del"));
         if name.len() < title.len()
             && let Some(kind) = Self::of_noun(title[name.len()..].trim_matches([' ', '(', ')']))
         {
             Some(kind)
-        } else if surname(name).is_some() || is(name, Class::GivenName) {
+        } else if surname(name).is_some()
+            || is(name, Class::GivenName)
+            || has_particle && is(first_word(name), Class::GivenName)
+        {
             Some(Self::Person)
         } else if is(name, Class::Country)
             || is(name.rsplit(", ").next().unwrap_or(name), Class::Country)
         {
             Some(Self::Place)
         } else {
-            let by_word = |word| Self::of_noun(word).filter(is_landmark);
+            let by_word = |word| Self::of_noun(word).filter(shows_in_name);
             by_word(name)
                 .or_else(|| by_word(first_word(name)))
                 .filter(|_| name.contains(' '))
@@ -138,7 +145,7 @@ pub(super) fn gender(property: &Property, value: Classes) -> Option<Gender> {
         .map(|(_, gender)| gender)
 }
 
-fn is_ending(property: &Property, value: &Value) -> bool {
+pub(super) fn is_ending(property: &Property, value: &Value) -> bool {
     match (property.entry.sense, value.form) {
         (Some(Sense::Ended), Form::Empty | Form::Nothing | Form::Flag(false)) => false,
         (Some(Sense::Ended), _) | (Some(Sense::Alive), Form::Flag(false)) => true,
@@ -208,7 +215,9 @@ impl<'a> Subject<'a> {
         if names {
             self.has_page_titles |= property.means(Sense::PageTitle);
             self.naming.push(index);
-            self.take_noun(&property);
+            if !property.means(Sense::PageTitle) && self.noun.is_none() {
+                self.take_noun(&property);
+            }
         } else {
             let value = Value::read(&fact.value, shape, &property);
             self.facts.push(Known {
@@ -236,11 +245,10 @@ impl<'a> Subject<'a> {
         }
         let kind = Kind::of_noun(noun);
         self.vote(kind, 12);
-        self.is_numbered = !property.means(Sense::PageTitle)
-            && (is_identifier
-                || !noun.is_empty()
-                    && !self.name.contains(char::is_alphabetic)
-                    && kind != Some(Kind::Work));
+        self.is_numbered = is_identifier
+            || !noun.is_empty()
+                && !self.name.contains(char::is_alphabetic)
+                && kind != Some(Kind::Work);
         if self.is_numbered || kind.is_some() {
             self.noun = Some(match noun {
                 "" if matches!(last, "ID" | "number" | "key") => "record".to_owned(),

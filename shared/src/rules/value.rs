@@ -104,8 +104,11 @@ impl<'a> Value<'a> {
 }
 
 fn form_of_words(text: &str) -> Form {
-    let has_ending =
-        text.ends_with(['.', '!', '?']) && last_word(text).starts_with(char::is_lowercase);
+    // The full stop of `u.s.` ends no sentence.
+    let last = last_word(text).strip_suffix(['.', '!', '?']);
+    let has_ending = last.is_some_and(|word| {
+        word.starts_with(char::is_lowercase) && !word.trim_end_matches('.').contains('.')
+    });
     if has_ending && text.matches(' ').count() >= 2 || text.contains(". ") && text.len() > 120 {
         Form::Sentence
     } else {

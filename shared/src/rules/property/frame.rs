@@ -44,6 +44,7 @@ pub enum Guard {
     Many,
     Game,
     Title,
+    Ended,
     Sited,
     Kind(Kind),
     /// Any subject but a person.
@@ -72,6 +73,7 @@ impl Guard {
             "many" => Self::Many,
             "game" => Self::Game,
             "title" => Self::Title,
+            "ended" => Self::Ended,
             "sited" => Self::Sited,
             "position" => Self::Position,
             "thing" => Self::Thing,

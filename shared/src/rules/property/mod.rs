@@ -16,7 +16,7 @@ pub use frame::{Frame, Guard, Role, Slot};
 pub use table::{Entry, Sense, Stage};
 pub use unit::Unit;
 
-use super::vocabulary::{Class, WORDS, is};
+use super::vocabulary::{Class, WORDS, is, is_common};
 use crate::english::{is_plural, plural};
 use crate::record::property_words;
 
@@ -68,7 +68,7 @@ impl Property {
         let all_words = property_words(name);
         let (main, remark) = split_remark(&all_words);
         let main = separate_words(main);
-        let mut words: Vec<_> = main.split_whitespace().collect();
+        let mut words: Vec<_> = main.split_whitespace().flat_map(unglue).collect();
         let unit = if table::exact(&main).is_some() && remark.is_empty() {
             Unit::default()
         } else {
@@ -143,6 +143,19 @@ fn separate_words(words: &str) -> String {
         if joins && !is_in_number { ' ' } else { letter }
     });
     separated.collect()
+}
+
+/// Splits a word that is two common ones typed together: `debutdate`, but not `candidate`.
+fn unglue(word: &str) -> impl Iterator<Item = &str> {
+    const HEADS: [&str; 10] = [
+        "date", "year", "number", "name", "team", "size", "type", "count", "price", "code",
+    ];
+    let mut firsts = HEADS.iter().filter_map(|head| word.strip_suffix(head));
+    let is_glued = |first: &&str| {
+        first.len() > 3 && is_common(first) && !is_common(word) && table::exact(word).is_none()
+    };
+    let (first, head) = word.split_at(firsts.find(is_glued).map_or(0, str::len));
+    [first, head].into_iter().filter(|part| !part.is_empty())
 }
 
 /// Spells abbreviations out and puts words in their usual order: `temp max` is `maximum temperature`.

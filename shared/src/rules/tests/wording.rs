@@ -185,6 +185,16 @@ fn the_dead_get_the_past_tense_and_page_titles_are_shortened() {
 }
 
 #[test]
+fn a_column_of_page_titles_does_not_make_its_subject_a_page() {
+    assert_eq!(
+        say(
+            "*article_title[Okan (footballer)], birth_place[Merzifon], clubnumber[15], status[Deceased]"
+        ),
+        "Okan was born in Merzifon, is deceased and had the club number 15."
+    );
+}
+
+#[test]
 fn brackets_stay_where_they_tell_things_apart() {
     assert_said(&[("size[M (tall)]", "The size of Kite is M (tall).")]);
     assert_eq!(
