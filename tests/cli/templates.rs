@@ -1,5 +1,7 @@
 //! `utter templates`
 
+use serde_json::json;
+
 use crate::support::{Sandbox, corpus};
 
 const INNS: &str = "mr,ref\n\
@@ -136,4 +138,62 @@ fn a_shipped_pack_can_be_copied_and_used_as_a_file() {
         "--json",
     ];
     assert_eq!(sandbox.run(&coverage).json_lines()[0]["said_by_pack"], 1);
+}
+
+#[test]
+fn the_manuals_first_pack_gives_the_text_that_it_shows() {
+    let manual = include_str!("../../docs/packs.md");
+    let block = |kind: &str| {
+        manual
+            .split(kind)
+            .nth(1)
+            .and_then(|rest| rest.split("```").next())
+            .unwrap()
+    };
+    let (command, text) = block("```console\n").split_once('\n').unwrap();
+    let mr = command.split('\'').nth(1).unwrap();
+    let sandbox = Sandbox::new();
+    sandbox.write("inns.pack", block("```text\n"));
+    assert_eq!(
+        sandbox
+            .run(&["generate", "--system", "inns.pack", "--mr", mr])
+            .success(),
+        text
+    );
+}
+
+#[test]
+fn the_shipped_packs_say_every_fact_of_their_test_sets_and_reach_their_scores() {
+    for (pack, data, score) in [
+        (
+            "e2e-templates",
+            "e2e/testset_w_refs.csv",
+            Some(("bleu", 62.0)),
+        ),
+        (
+            "webnlg-templates",
+            "webnlg2017/test/testdata_with_lex.xml",
+            Some(("webnlg_bleu", 45.0)),
+        ),
+        ("bio-templates", "wikiperson/test.jsonl", None),
+    ] {
+        let Some(data) = corpus(data) else { return };
+        let sandbox = Sandbox::new();
+        let mut texts = String::new();
+        for line in sandbox
+            .run(&["generate", &data, "--system", pack, "--json"])
+            .json_lines()
+        {
+            let text = line["text"].as_str().unwrap();
+            assert!(!text.is_empty() && line["errors"] == json!([]), "{line}");
+            texts += text;
+            texts.push('\n');
+        }
+        if let Some((metric, least)) = score {
+            sandbox.write("texts.txt", texts);
+            let scored = sandbox.run(&["eval", &data, "texts.txt", "--metric", metric, "--json"]);
+            let score = scored.json_lines()[0]["scores"][metric].as_f64().unwrap();
+            assert!(score >= least, "{pack}: {score}");
+        }
+    }
 }

@@ -5,7 +5,7 @@ use super::piece::Piece;
 use super::planner::{Form, Passage};
 use super::surface::{Link, Surface};
 use super::tree::{Contents, Reference};
-use crate::record::Record;
+use crate::record::{Fact, Record};
 use crate::rules;
 use crate::system::{Description, Source, Span};
 
@@ -161,19 +161,22 @@ impl<'c, 'a> Composer<'c, 'a> {
             return;
         }
         facts.sort_unstable();
+        let is_person = self.surface.is_person(subject);
         let description = if self.surface.is_topic(subject) {
             // The subject's other facts go along, since they may tell its gender or its death.
             let mut all: Vec<_> = about.entries.clone().map(fact_of).collect();
             all.sort_unstable();
             let chosen = facts.iter().filter_map(|fact| all.binary_search(fact).ok());
             let chosen: Vec<_> = chosen.collect();
-            by_rules(self.record, &all, |part| {
+            by_rules(self.record, &all, is_person, |part| {
                 rules::describe_rest(part, &chosen, self.seed)
             })
         } else {
             facts.extend(about.naming.map(fact_of));
             facts.sort_unstable();
-            by_rules(self.record, &facts, |part| rules::describe(part, self.seed))
+            by_rules(self.record, &facts, is_person, |part| {
+                rules::describe(part, self.seed)
+            })
         };
         self.surface.quote(subject, description);
     }
@@ -183,12 +186,13 @@ impl<'c, 'a> Composer<'c, 'a> {
 pub(super) fn by_rules(
     record: &Record,
     facts: &[usize],
+    is_person: bool,
     describe: impl FnOnce(&Record) -> Description,
 ) -> Description {
-    if facts.len() == record.facts.len() {
+    if facts.len() == record.facts.len() && !is_person {
         return describe(record);
     }
-    let part = Record {
+    let mut part = Record {
         facts: facts
             .iter()
             .map(|&fact| record.facts[fact].clone())
@@ -198,7 +202,14 @@ pub(super) fn by_rules(
         category: record.category.clone(),
         ..Record::default()
     };
+    let subject = part.facts.first().map(|fact| fact.subject.clone());
+    if let Some(subject) = subject.filter(|subject| is_person && !subject.is_empty()) {
+        // Tells `rules` to go on with "they" and not "it". The name itself says this fact.
+        part.facts
+            .push(Fact::new(&subject, "person name", &subject));
+    }
     let mut description = describe(&part);
+    description.spans.retain(|span| span.fact < facts.len());
     for span in &mut description.spans {
         span.fact = facts[span.fact];
     }

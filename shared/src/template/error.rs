@@ -52,6 +52,14 @@ impl Fault {
         Self::new(at, format!("no {kind} is called `{word}`"), mend)
     }
 
+    /// The same fault, with a second mend unless the first is a likely guess.
+    pub fn or_else(mut self, mend: &str) -> Self {
+        if !self.mend.ends_with('?') {
+            self.mend += &format!("; {mend}");
+        }
+        self
+    }
+
     /// The same fault, shown at another place.
     pub fn moved_to(self, at: Range<usize>) -> Self {
         Self { at, ..self }

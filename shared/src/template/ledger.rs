@@ -1,13 +1,14 @@
 //! A record's facts as a pack sees them: by subject and property, and whether each is said yet.
 
 use std::borrow::Cow;
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::pattern::admits;
-use super::property::{Key, NAME, Properties};
+use super::property::{Key, NAME, Properties, folded};
 use super::tree::{About, Condition, Settings};
 use super::wording::find_words;
 use crate::english::Date;
@@ -15,6 +16,9 @@ use crate::record::{Fact, Record, Shape, plain_value};
 
 /// The key of the properties that the pack does not know.
 pub(super) const UNKNOWN: Key = Key::MAX;
+
+/// Up to this many facts, reading them again is quicker than remembering.
+const FEW: usize = 32;
 
 /// What becomes of a fact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +69,8 @@ pub(super) struct Ledger<'a> {
     numbers: FxHashMap<&'a str, usize>,
     /// The entries said since the last commit.
     trail: Vec<usize>,
+    /// Conditions already tested on a subject with many facts, which each sentence would read again.
+    answers: RefCell<FxHashMap<(usize, *const Condition), bool>>,
 }
 
 impl<'a> Ledger<'a> {
@@ -79,6 +85,7 @@ impl<'a> Ledger<'a> {
             subjects: Vec::new(),
             numbers: FxHashMap::default(),
             trail: Vec::new(),
+            answers: RefCell::default(),
         };
         let mut scratch = String::new();
         for (index, fact) in facts.iter().enumerate() {
@@ -99,6 +106,7 @@ impl<'a> Ledger<'a> {
         ledger.entries.sort_unstable_by_key(place);
         ledger.find_subjects_entries();
         ledger.find_repeats();
+        ledger.find_second_names();
         for entry in 0..facts.len() {
             if let Some(subject) = ledger.subject_named_by(entry) {
                 ledger.subjects[subject].is_object = true;
@@ -174,6 +182,24 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// A `name` and a `page title` that agree are said by one naming.
+    fn find_second_names(&mut self) {
+        for (index, entry) in self.entries.iter_mut().enumerate() {
+            let fact = &self.facts[entry.fact];
+            if let Some(naming) = self.subjects[entry.subject]
+                .naming
+                .filter(|&naming| naming != index)
+                && fact.names_subject()
+                && (entry.key == NAME || entry.key == UNKNOWN)
+                && ["name", "title"]
+                    .iter()
+                    .any(|end| folded(&fact.property).ends_with(end))
+            {
+                entry.repeats = Some(naming);
+            }
+        }
+    }
+
     /// The subject that an entry's value is, in a graph.
     pub fn subject_named_by(&self, entry: usize) -> Option<usize> {
         if self.subjects.len() == 1 {
@@ -245,6 +271,14 @@ impl<'a> Ledger<'a> {
     }
 
     pub fn holds(&self, subject: usize, condition: &Condition) -> bool {
+        if self.subjects[subject].entries.len() <= FEW {
+            return self.test(subject, condition);
+        }
+        let mut answers = self.answers.borrow_mut();
+        *(answers.entry((subject, condition))).or_insert_with(|| self.test(subject, condition))
+    }
+
+    fn test(&self, subject: usize, condition: &Condition) -> bool {
         let Subject {
             written, is_object, ..
         } = self.subjects[subject];

@@ -27,10 +27,11 @@ impl Pack {
     /// `name` stands for the file in errors.
     pub fn parse(name: &str, source: &str) -> Result<Self, PackError> {
         let source = source.trim_start_matches('\u{feff}');
-        let contents = syntax::parse(source).map_err(|fault| fault.in_file(name, source))?;
+        let source = source.replace("\r\n", "\n").replace('\r', "\n");
+        let contents = syntax::parse(&source).map_err(|fault| fault.in_file(name, &source))?;
         Ok(Self {
             name: name.to_owned(),
-            source: source.to_owned(),
+            source,
             index: Index::of(&contents),
             contents,
         })
@@ -75,7 +76,7 @@ impl Pack {
             let facts: Vec<_> = facts
                 .filter(|f| left_out.binary_search(f).is_err())
                 .collect();
-            let description = by_rules(record, &facts, |part| rules::describe(part, seed));
+            let description = by_rules(record, &facts, false, |part| rules::describe(part, seed));
             return Description {
                 left_out,
                 ..description

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::tree::Reference;
+use crate::english;
 
 pub(super) enum Piece<'a> {
     Words(&'a str),
@@ -69,4 +70,33 @@ impl Value<'_> {
             .filter(|words| !words.trim().is_empty())
             .unwrap_or(&self.text)
     }
+}
+
+/// Whether the number just before a noun calls for its plural. One adjective may stand between.
+pub(super) fn counts_many(before: &[Piece]) -> Option<bool> {
+    let mut adjectives = 0;
+    for piece in before.iter().rev() {
+        match piece {
+            Piece::Value(value) => return english::counts_many(&value.text),
+            Piece::Words(words) => {
+                for word in words.split_whitespace() {
+                    adjectives += 1;
+                    if adjectives > 1 || word == "and" || !word.ends_with(char::is_alphabetic) {
+                        return None;
+                    }
+                }
+            }
+            _ => return None,
+        }
+    }
+    None
+}
+
+/// Whether the template's own words have opened a bracket and not yet closed it.
+pub(super) fn is_in_brackets(before: &[Piece]) -> bool {
+    let last = before.iter().rev().find_map(|piece| match piece {
+        Piece::Words(words) => words.matches(['(', ')']).next_back(),
+        _ => None,
+    });
+    last == Some("(")
 }

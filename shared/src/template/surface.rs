@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::ledger::Ledger;
 use super::microplanner::spoken;
-use super::piece::{Piece, before_value, next_list};
+use super::piece::{Piece, before_value, counts_many, is_in_brackets, next_list};
 use super::tree::{Contents, Reference};
 use super::wording;
 use crate::english::{self, Case, Gender, Pronoun, Tense, Writer};
@@ -87,6 +87,10 @@ impl<'w, 'a> Surface<'w, 'a> {
         surface.writer.text(OPENING);
         surface.pieces(0, pieces, Link::Sentence);
         surface.writer.as_str()[OPENING.len()..].trim().to_owned()
+    }
+
+    pub fn is_person(&self, subject: usize) -> bool {
+        self.referent(subject).gender != Gender::Neuter
     }
 
     pub fn is_topic(&self, subject: usize) -> bool {
@@ -237,6 +241,10 @@ impl<'w, 'a> Surface<'w, 'a> {
                 Piece::Value(value) => {
                     self.say(Some(value.entry), value.words(after), value.is_verbatim)
                 }
+                Piece::Details(details) if is_in_brackets(before) => {
+                    self.out().comma();
+                    self.out().value(details);
+                }
                 Piece::Details(details) => {
                     self.out().space();
                     self.out().value(&format!("({details})"));
@@ -276,14 +284,7 @@ impl<'w, 'a> Surface<'w, 'a> {
 
     /// A noun agrees with the number just before it, or else with the list that follows.
     fn noun(&mut self, noun: &str, before: &[Piece], after: &[Piece]) {
-        let by_quantity = match before {
-            [.., Piece::Value(value)] => english::counts_many(&value.text),
-            [.., Piece::Value(value), Piece::Words(words)] if words.split(' ').count() <= 3 => {
-                english::counts_many(&value.text)
-            }
-            _ => None,
-        };
-        let plural = by_quantity.unwrap_or_else(|| *self.plural.insert(next_list(after).0));
+        let plural = counts_many(before).unwrap_or_else(|| *self.plural.insert(next_list(after).0));
         self.counted(noun, plural);
     }
 

@@ -8,6 +8,7 @@ use crate::english::{Date, is_preposition};
 use crate::record::{Fact, Record, Shape, plain_value};
 use crate::rules::common_noun;
 use crate::system::Span;
+use crate::template::property::folded;
 use crate::template::wording;
 use crate::text::mention::{Matcher, Mention};
 use crate::text::sentences;
@@ -104,6 +105,13 @@ pub(super) fn drafts<'r>(number: usize, record: &'r Record, checker: &Checker) -
     drafts
 }
 
+/// The name itself, or a first name within it.
+fn is_part_of_name(fact: &Fact) -> bool {
+    fact.names_subject()
+        || folded(&fact.property).ends_with("name")
+            && wording::find_words(&fact.subject, &fact.value).is_some()
+}
+
 /// The items, sorted by their start, that start in `range`.
 fn within<'a, T>(items: &'a [T], range: &Range<usize>, start: impl Fn(&T) -> usize) -> &'a [T] {
     let items = &items[items.partition_point(|item| start(item) < range.start)..];
@@ -148,6 +156,9 @@ impl<'r> Reading<'r, '_> {
                 draft.is_sound &= !matches!(last.saying, Saying::Words(_));
                 continue;
             }
+            if let (Some(Part::Name), Part::Name, " ") = (draft.parts.last(), &part, between) {
+                continue;
+            }
             add_words(&mut draft, between, &mut in_label);
             draft.parts.push(part);
         }
@@ -166,7 +177,8 @@ impl<'r> Reading<'r, '_> {
             .spans
             .iter()
             .map(|span| (span, &self.record.facts[span.fact]));
-        let said: Vec<_> = facts.filter(|(_, fact)| !fact.names_subject()).collect();
+
+        let said: Vec<_> = facts.filter(|(_, fact)| !is_part_of_name(fact)).collect();
         let subject = said.first().map(|(_, fact)| &fact.subject);
         let slots = said
             .iter()
@@ -180,7 +192,8 @@ impl<'r> Reading<'r, '_> {
             if said.iter().any(is_in_slot) {
                 continue;
             }
-            if Some(&mention.value) == subject {
+            let is_name_part = |fact: &Fact| fact.value == mention.value && is_part_of_name(fact);
+            if Some(&mention.value) == subject || self.record.facts.iter().any(is_name_part) {
                 // In a graph, which names take "the" is known from the name itself.
                 let is_entity = self.record.shape == Shape::Triples;
                 let range = mention.range.clone();

@@ -181,7 +181,13 @@ pub(super) fn template<'r>(
         }
     }
     // References may come as tokens: "Ann ( born 1990 ) sings ."
-    for (loose, tight) in [("( ", "("), (" )", ")"), (" , ", ", "), (" 's ", "'s ")] {
+    for (loose, tight) in [
+        ("( ", "("),
+        (" )", ")"),
+        (" , ", ", "),
+        (" 's ", "'s "),
+        (" an <", " a <"),
+    ] {
         template = template.replace(loose, tight);
     }
     template.truncate(template.trim_end_matches(['.', ',', ' ']).len());

@@ -10,7 +10,7 @@ use super::{VERSION, template};
 use crate::template::error::Fault;
 use crate::template::pattern::{Table, Wording};
 use crate::template::property::folded;
-use crate::template::tree::{Contents, Major, Sequence};
+use crate::template::tree::{Condition, Contents, Major, Sequence};
 
 const SETTINGS: [&str; 8] = [
     "summary",
@@ -248,6 +248,9 @@ impl Reader {
             } else if let Some(key) = self.names.properties.find(&name, &mut String::new()) {
                 contents.table_of.insert(key, table);
             }
+        }
+        if self.names.speaks_of_people && contents.settings.person_if.is_empty() {
+            contents.settings.person_if.push(Condition::default());
         }
         contents.knows_acts = self.names.asks_about_acts;
         contents.properties = self.names.properties;

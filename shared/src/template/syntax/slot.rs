@@ -26,6 +26,8 @@ const STYLES: [(&str, Style); 8] = [
 pub(super) struct Names {
     pub properties: Properties,
     pub asks_about_acts: bool,
+    /// Whether any template has `<he>`, `<their>` or the like.
+    pub speaks_of_people: bool,
     /// By folded name: the name as written, and the table's number.
     pub tables: FxHashMap<String, (String, usize)>,
     pub phrases: FxHashMap<String, (String, Arc<Sequence>)>,
@@ -41,6 +43,11 @@ impl Names {
     pub fn angle(&mut self, inside: Stretch) -> Result<Node, Fault> {
         let inside = inside.trim();
         if let Some(node) = keyword(inside) {
+            let first = inside.text.split_whitespace().next().unwrap_or_default();
+            let is_impersonal = |word: &&str| first.eq_ignore_ascii_case(word);
+            self.speaks_of_people |= !["it", "its", "them", "subject", "also"]
+                .iter()
+                .any(is_impersonal);
             return Ok(node);
         }
         if let Some(condition) = inside.after_word("if") {
@@ -128,8 +135,8 @@ impl Names {
         style.map(|(_, style)| style).ok_or_else(|| {
             let known = STYLES.map(|(name, _)| name).into_iter();
             let known = known.chain(written(&self.tables));
-            let kind = "style or table (words to say go in double quotes)";
-            Fault::unknown(text.range(), kind, text.text, known)
+            let fault = Fault::unknown(text.range(), "style or table", text.text, known);
+            fault.or_else("words to say go in double quotes")
         })
     }
 }

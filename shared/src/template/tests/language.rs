@@ -211,6 +211,7 @@ fn a_file_reads_the_same_however_it_is_saved() {
         .replace("[texts]", "[ Texts ]  ");
     for source in [
         clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
         format!("\u{feff}\n{clean}"),
         indented,
         typed,

@@ -247,3 +247,24 @@ fn an_address_does_not_repeat_its_ending() {
         "X is in Troy, Ohio."
     );
 }
+
+#[test]
+fn rules_goes_on_with_the_packs_pronoun() {
+    let text = say(
+        &pack("[sentences]\n<He> bowls <arm>."),
+        "name[Bo], arm[left-arm], zest[high]",
+    );
+    assert!(
+        text.starts_with("Bo bowls left-arm. The") && !text.contains("It"),
+        "{text}"
+    );
+}
+
+#[test]
+fn a_page_title_equal_to_the_name_is_said_by_it() {
+    let pack = pack("[texts]\n<name> is a <job>.");
+    assert_eq!(
+        say(&pack, "name[Bo], job[cook], article_title[Bo]"),
+        "Bo is a cook."
+    );
+}

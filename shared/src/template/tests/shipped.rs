@@ -1,4 +1,5 @@
 use super::{SHIPPED, record, say, shipped};
+use crate::record::Qualifier;
 
 const FULL: &str = "name[Zyxwa Café], eatType[coffee shop], food[Chinese], priceRange[cheap], \
     customer rating[high], area[city centre], familyFriendly[yes], near[The Pier]";
@@ -79,4 +80,24 @@ fn only_the_webnlg_pack_is_non_commercial() {
         );
         assert!(source.contains("\ncredit: ") && source.contains("\nsummary: "));
     }
+}
+
+#[test]
+fn a_biography_gives_details_in_one_pair_of_brackets() {
+    let mut ida = record(
+        "name[Ida], sport[Handball], date of birth[1990], place of birth[Ely], member of sports team[Ajax]",
+    );
+    for (fact, property, value) in [
+        (3, "country", "England"),
+        (4, "number of points/goals/set scored", "2"),
+    ] {
+        let (property, value) = (property.into(), value.into());
+        ida.facts[fact]
+            .qualifiers
+            .push(Qualifier { property, value });
+    }
+    assert_eq!(
+        shipped("bio-templates").describe(&ida, 0).text,
+        "Ida (born 1990 in Ely, England) is a handball player. They played for Ajax (2 goals)."
+    );
 }
