@@ -53,9 +53,14 @@ pub fn realise_lines(
             "recursion limit exceeded",
             "objects and lists are nested more than 128 deep; split the sentence",
         );
+        let mend = if error.is_data() || cause.contains("nested") {
+            ""
+        } else {
+            "; the file must hold JSON and nothing else"
+        };
         SpecError {
             line: error.line(),
-            cause: format!("{cause} (column {})", error.column()),
+            cause: format!("{cause} (column {}){mend}", error.column()),
         }
     })
 }

@@ -12,7 +12,7 @@ use super::value::{Form, without_disambiguation};
 use super::vocabulary::{
     Class, Classes, first_word, is, is_adjective, is_common, is_participle, last_word,
 };
-use crate::english::{Date, is_plural, is_uncountable};
+use crate::english::{Date, is_plural, is_preposition, is_uncountable};
 use crate::record::Shape;
 
 /// One thing to say: a frame and its values.
@@ -247,7 +247,10 @@ fn holds(guard: Guard, known: &Known, context: &Context) -> bool {
         Guard::Adjective => {
             is_text
                 && value.text.matches(' ').count() < 3
-                && (is_adjective(&value.text) || is_adjective(&head()) || is_participle(&head()))
+                && (is_adjective(&value.text)
+                    || is_adjective(&head())
+                    || is_participle(&head())
+                    || is_state(&value.text))
         }
         Guard::Colour => {
             is_text
@@ -273,6 +276,14 @@ fn holds(guard: Guard, known: &Known, context: &Context) -> bool {
         Guard::Kind(kind) => context.subject.kind == Some(kind),
         Guard::Thing => !context.subject.is_person(),
     }
+}
+
+/// Whether these words can follow `is` as an adjective does: `In Progress`, `on leave`.
+fn is_state(words: &str) -> bool {
+    let lower = words.to_lowercase();
+    lower
+        .split_once(' ')
+        .is_some_and(|(first, rest)| is_preposition(first) && is_common(rest))
 }
 
 /// Whether `a` can go before these words, whose last is `head`.

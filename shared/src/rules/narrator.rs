@@ -124,7 +124,8 @@ impl<'a> Narrator<'a> {
             since_named: (is_introduced && naming.is_empty()).then_some(1),
             avoids_pronoun: subject.gender == Gender::Common
                 && (self.shape == Shape::Triples
-                    || subject.is_biography && surname(&subject.name).is_some()),
+                    || (subject.has_page_titles || subject.is_dead)
+                        && surname(&subject.name).is_some()),
         };
         let sentences = self.plan(subject, &facts, !is_introduced);
         let first_link = waiting.len();

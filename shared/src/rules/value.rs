@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::property::Property;
-use super::vocabulary::{Class, Classes, first_word, is, is_common, last_word};
+use super::vocabulary::{Class, Classes, first_word, is, is_common, is_participle, last_word};
 use crate::english::{Date, is_numeral, is_preposition};
 use crate::record::{Fact, Shape, plain_value};
 
@@ -255,9 +255,10 @@ pub fn common_noun(value: &str) -> Cow<'_, str> {
 
 /// The same, but only where every word is known to be an ordinary one: `Green`, but not `Gore-Tex`.
 pub fn lowered_if_common(value: &str) -> Cow<'_, str> {
-    // In `Shortcrust pastry`, the lower-case word shows that the capital only starts the value.
-    let is_sentence_case = last_word(value).starts_with(char::is_lowercase)
-        && is_common(&first_word(value).to_lowercase());
+    let first = first_word(value).to_lowercase();
+    let is_plain_start = is_common(&first) || is_participle(&first);
+    // In `Detached villa`, the lower-case word shows that the capital only starts the value.
+    let is_sentence_case = last_word(value).starts_with(char::is_lowercase) && is_plain_start;
     lowered(value, |word| is_sentence_case || is_common(word))
 }
 

@@ -104,7 +104,7 @@ fn plural_of_word(word: &str) -> String {
         return [word, "s"].concat();
     }
     let is_invariant = nouns.invariant.contains(key)
-        || ["craft", "fish", "deer", "sheep", "ware", "ois"]
+        || ["craft", "fish", "deer", "sheep", "ware", "ois", "ics"]
             .iter()
             .any(|end| key.ends_with(end));
     let is_nationality = key != word && key.ends_with("ese");

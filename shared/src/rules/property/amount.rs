@@ -28,7 +28,7 @@ pub fn counted(words: &str) -> Option<&str> {
 pub fn amounts(noun: &str) -> Vec<String> {
     let (first, last) = (first_word(noun), last_word(noun));
     let before_last = noun[..noun.len() - last.len()].trim_end();
-    let measure = if is_plural(noun) {
+    let measure = if is_plural(noun) || last == "money" {
         noun.to_owned()
     } else {
         format!("a {noun}")

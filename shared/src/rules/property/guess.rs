@@ -126,6 +126,7 @@ fn complement(words: &str) -> String {
             "free" | "friendly" | "resistant" | "safe" | "ready" | "powered" | "based" | "owned",
         )) => format!("{noun}-{last}"),
         Some((_, rest)) if describes(first) && is_preposition(first_word(rest)) => words.to_owned(),
+        _ if is(&words.replace(' ', "-"), Class::Adjective) => words.replace(' ', "-"),
         _ if is(words, Class::Adjective)
             || is_participle(first) && matches!(last, "out" | "up" | "off" | "down") =>
         {
@@ -285,7 +286,9 @@ fn relation(words: &str) -> Option<String> {
         {
             format!("was {words}")
         }
-        None if is_participle(first) && ends_open => participle_phrase(words),
+        None if (is_participle(first) || is(first, Class::Lasting)) && ends_open => {
+            participle_phrase(words)
+        }
         None if first == last
             && (is(first, Class::Active) || is_participle(first) && is(first, Class::Lasting)) =>
         {

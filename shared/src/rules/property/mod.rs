@@ -16,8 +16,8 @@ pub use frame::{Frame, Guard, Role, Slot};
 pub use table::{Entry, Sense, Stage};
 pub use unit::Unit;
 
-use super::vocabulary::{Class, WORDS, is, is_common};
-use crate::english::{is_plural, plural};
+use super::vocabulary::{Class, WORDS, is, is_common, last_word};
+use crate::english::{is_plural, is_preposition, plural};
 use crate::record::property_words;
 
 /// The cache is emptied at this size, so that endless new names cannot fill memory.
@@ -118,12 +118,22 @@ fn find_entry(key: &str) -> Option<&'static Entry> {
         })
 }
 
-/// Splits `weight (kg)` into the name and the remark in brackets.
+/// Splits `weight (kg)` or `population 2020` into the name and a remark on it.
 fn split_remark(words: &str) -> (&str, &str) {
     let split = words
         .strip_suffix([')', ']'])
         .and_then(|words| words.split_once(['(', '[']));
+    let is_year = |word: &str| {
+        word.parse()
+            .is_ok_and(|year: u16| (1900..2100).contains(&year))
+    };
+    let dated = || {
+        words
+            .rsplit_once(' ')
+            .filter(|(main, last)| is_year(last) && !is_preposition(last_word(main)))
+    };
     split
+        .or_else(dated)
         .filter(|(main, _)| !main.trim().is_empty())
         .unwrap_or((words, ""))
 }

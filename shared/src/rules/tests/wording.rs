@@ -74,6 +74,7 @@ fn yes_and_no_follow_the_grammar_of_the_name() {
         ("sold_out[no]", "Kite is not sold out."),
         ("in_stock[yes]", "Kite is in stock."),
         ("survived[0]", "Kite did not survive."),
+        ("full_time[yes]", "Kite is full-time."),
         ("volcanic[no]", "Kite is not volcanic."),
     ]);
 }
@@ -97,6 +98,10 @@ fn units_and_currencies_come_from_the_name() {
             "Population (2020)[870]",
             "Kite has a population of 870 (2020).",
         ),
+        (
+            "population_2020[870]",
+            "Kite has a population of 870 (2020).",
+        ),
         ("protein_g[14]", "Kite contains 14 g of protein."),
     ]);
 }
@@ -118,6 +123,8 @@ fn an_unknown_name_is_said_by_its_grammar() {
     assert_said(&[
         ("flowsInto[Orta]", "Kite flows into Orta."),
         ("restored_by[Ann]", "Kite was restored by Ann."),
+        ("found_in[Peru]", "Kite is found in Peru."),
+        ("status[In Progress]", "Kite is in progress."),
         ("nativeTo[Peru]", "Kite is native to Peru."),
         ("tributary of[Esk]", "Kite is a tributary of Esk."),
         ("created_at[2024-05-06]", "Kite was created on 6 May 2024."),
