@@ -104,14 +104,17 @@ fn attention_has_a_distribution_over_the_input_for_each_symbol() {
 #[test]
 fn the_reranker_puts_fewer_errors_first() {
     let sandbox = Sandbox::new();
-    let rows = ["cheap", "high", "moderate"].into_iter().flat_map(|price| {
-        ["yes", "no"].map(|kids| {
-            format!(
-                "\"{PUB}, priceRange[{price}], familyFriendly[{kids}], customer rating[low]\"\n"
-            )
-        })
-    });
-    sandbox.write("pubs.csv", format!("mr\n{}", rows.collect::<String>()));
+    let mut rows = String::from("mr\n");
+    for kind in ["pub", "restaurant", "coffee shop"] {
+        for price in ["cheap", "high", "moderate", "£20-25"] {
+            for rest in ["customer rating[low]", "near[eBar]", "food[French]"] {
+                rows += &format!(
+                    "\"name[A], eatType[{kind}], priceRange[{price}], area[riverside], familyFriendly[no], {rest}\"\n"
+                );
+            }
+        }
+    }
+    sandbox.write("pubs.csv", rows);
     let errors = |mode| -> usize {
         let args = [
             "generate", "pubs.csv", "--system", "e2e-word", "--json", mode,

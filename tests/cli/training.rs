@@ -66,7 +66,7 @@ fn a_word_model_learns_its_corpus_and_leaves_its_files() {
     let sandbox = boats();
     train(
         &sandbox,
-        "--out run --set epochs=40 --set halve_after_epoch=40",
+        "--out run --set epochs=40 --set halve_after_epoch=40 --set bidirectional=true --set dropout=0",
     )
     .success();
     assert_eq!(
