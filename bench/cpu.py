@@ -64,7 +64,7 @@ class OpenNmt:
         return folder / "config.yaml"
 
     def train(self, steps: int) -> Speed:
-        """Also gives the trained checkpoint our shipped model's weights, for `translate`."""
+        """Also gives the trained checkpoint our model's weights, for `translate`."""
         config = self.configure(steps)
         self.tool("build_vocab", "-config", config, "-n_sample", "-1")
         run = self.tool("train", "-config", config)

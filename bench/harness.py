@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 Command = Sequence[str | Path]
+CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "utter" / "peers"
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,8 @@ class Context:
 
     def python_with(self, *packages: str) -> Path:
         """A Python that has these packages. Each set gets its own, since peers conflict."""
-        cache = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache"))
         name = "".join(c if c.isalnum() else "-" for c in "-".join(packages))
-        folder = cache / "utter" / "peers" / name
+        folder = CACHE / name
         python = folder / "bin" / "python"
         if not (folder / "ready").exists():
             subprocess.run([sys.executable, "-m", "venv", folder], check=True)

@@ -3,14 +3,16 @@
 import json
 import tomllib
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from harness import Command, Context, Timing, measure
+from harness import CACHE, Command, Context, Timing, measure
 
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / "bench" / "peers"
 TORCH = ("torch", "numpy", "safetensors", "onnx")
+EPOCH = 658
 WARM_UP = 10
 """Steps that are left out of every training speed."""
 
@@ -34,9 +36,17 @@ class Subject:
     context: Context
     name: str
 
-    @property
+    @cached_property
     def model(self) -> Path:
-        return ROOT / "models" / f"{self.name}.safetensors"
+        """The shipped model, or else one that is trained once, for an epoch."""
+        shipped, run = ROOT / "models" / f"{self.name}.safetensors", CACHE / self.name
+        if shipped.exists():
+            return shipped
+        command: Command = [self.context.utter, "train", self.corpus("trainset"), "--out", run]
+        options: Command = ["--dev", self.corpus("devset"), "--recipe", self.name]
+        resume = ["--resume"] * (run / "checkpoint.safetensors").exists()
+        measure([*command, *options, "--max-steps", str(EPOCH), *resume])
+        return run / "model.safetensors"
 
     @property
     def recipe(self) -> dict[str, Any]:
