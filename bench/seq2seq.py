@@ -44,8 +44,10 @@ class Subject:
             return shipped
         command: Command = [self.context.utter, "train", self.corpus("trainset"), "--out", run]
         options: Command = ["--dev", self.corpus("devset"), "--recipe", self.name]
-        resume = ["--resume"] * (run / "checkpoint.safetensors").exists()
-        measure([*command, *options, "--max-steps", str(EPOCH), *resume])
+        if not (run / "ready").exists():
+            resume = ["--resume"] * (run / "checkpoint.safetensors").exists()
+            measure([*command, *options, "--max-steps", str(EPOCH), *resume])
+            (run / "ready").touch()
         return run / "model.safetensors"
 
     @property

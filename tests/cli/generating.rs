@@ -107,9 +107,9 @@ fn the_reranker_puts_fewer_errors_first() {
     let mut rows = String::from("mr\n");
     for kind in ["pub", "restaurant", "coffee shop"] {
         for price in ["cheap", "high", "moderate", "£20-25"] {
-            for rest in ["customer rating[low]", "near[eBar]", "food[French]"] {
+            for rest in ["customer rating[low]", "near[eBar]"] {
                 rows += &format!(
-                    "\"name[A], eatType[{kind}], priceRange[{price}], area[riverside], familyFriendly[no], {rest}\"\n"
+                    "\"name[A], eatType[{kind}], food[Indian], priceRange[{price}], area[riverside], familyFriendly[yes], {rest}\"\n"
                 );
             }
         }

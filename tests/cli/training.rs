@@ -297,3 +297,24 @@ fn bad_data_is_refused_before_any_folder_is_made() {
         assert!(!sandbox.path("run").exists());
     }
 }
+
+/// The files in `tests/stored` are never written again: what users saved must go on opening.
+#[test]
+fn a_checkpoint_and_a_model_of_format_version_1_still_work() {
+    let sandbox = boats();
+    let checkpoint = include_bytes!("../stored/checkpoint-1.safetensors");
+    sandbox.write("run/checkpoint.safetensors", checkpoint);
+    let resume = "train train.csv --dev dev.csv --out run --resume --set epochs=41";
+    let outcome = sandbox.run(&resume.split(' ').collect::<Vec<_>>());
+    assert!(
+        outcome.stderr.contains("from step 240 to 246"),
+        "{outcome:?}"
+    );
+    sandbox.write("stored", include_bytes!("../stored/model-1.safetensors"));
+    for system in ["run", "stored"] {
+        assert_eq!(
+            describe(&sandbox, system, "cpu"),
+            "Zoë McKay is a blue Viking ship.\n"
+        );
+    }
+}

@@ -22,6 +22,10 @@ const LOG_EVERY: u64 = 10;
 /// The time between progress lines where standard error is no terminal.
 const PRINT_EVERY: Duration = Duration::from_secs(30);
 
+/// Below this batch size × width², a core finishes a time step in the time that a GPU takes to be
+/// given it.
+const WIDE_STEP: usize = 1 << 20;
+
 /// The shell's status for a command that Ctrl-C ended.
 const INTERRUPTED: u8 = 130;
 
@@ -59,7 +63,9 @@ pub fn train(
 
     let weights = model.layout().weight_count();
     let epochs_left = (last_step - first_step) as f64 / per_epoch as f64;
-    let device = device.open(2.0 * weights as f64 * train.target_count() as f64 * epochs_left)?;
+    let work = 2.0 * weights as f64 * train.target_count() as f64 * epochs_left;
+    let is_wide = model.recipe.batch_size * model.recipe.hidden.pow(2) >= WIDE_STEP;
+    let device = device.open(if is_wide { work } else { 0.0 })?;
     let start = match first_step {
         0 => Snapshot::initial(&model),
         _ => std::mem::take(&mut checkpoint.snapshot),

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::cpu::has_fast_bf16;
 use super::device::Snapshot;
 use super::model::Model;
-use super::recipe::Optimizer;
+use super::recipe::{Optimizer, Precision};
 use super::stored::{FileError, Format, Tensor};
 use super::training::Progress;
 
@@ -25,7 +26,7 @@ pub struct Checkpoint {
     pub model: Model,
     pub progress: Progress,
     pub arithmetic: Arithmetic,
-    /// Of the training and dev corpora.
+    /// Of the training and dev records.
     pub fingerprints: [u32; 2],
     /// Where the dev corpus came from, unless it was held out.
     pub dev: Option<String>,
@@ -38,6 +39,25 @@ pub struct Checkpoint {
 }
 
 impl Checkpoint {
+    /// A run before its first step, set up for this machine.
+    pub fn start(model: Model, fingerprints: [u32; 2]) -> Self {
+        // With fewer texts each, cores spend their time reading weights.
+        const TEXTS_PER_WORKER: usize = 8;
+        let workers = model.recipe.batch_size / TEXTS_PER_WORKER;
+        Self {
+            arithmetic: Arithmetic {
+                workers: workers.clamp(1, rayon::current_num_threads()),
+                bf16: model.recipe.precision == Precision::Auto && has_fast_bf16(),
+            },
+            model,
+            progress: Progress::default(),
+            fingerprints,
+            dev: None,
+            snapshot: Snapshot::default(),
+            best_weights: Vec::new(),
+        }
+    }
+
     pub fn to_bytes(&self) -> Vec<u8> {
         let tensors = [
             ("weights", &self.snapshot.weights),

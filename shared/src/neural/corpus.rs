@@ -137,16 +137,6 @@ impl Corpus {
         self.pairs.iter().map(|(_, target)| target.len()).sum()
     }
 
-    /// Tells whether a resumed run has the same data.
-    pub fn fingerprint(&self) -> u32 {
-        let mut hasher = crc32fast::Hasher::new();
-        for (source, target) in &self.pairs {
-            hasher.update(bytemuck::cast_slice(&self.sources[*source]));
-            hasher.update(bytemuck::cast_slice(target));
-        }
-        hasher.finalize()
-    }
-
     /// One epoch's batches of pairs: drawn at random, but of like length within a batch.
     pub(super) fn batches(&self, size: usize, seed: u64, epoch: usize) -> Vec<Vec<usize>> {
         let mut rng = Pcg64::seed_from_u64(seed ^ (epoch as u64 + 1).rotate_right(24));
@@ -182,4 +172,20 @@ pub fn hold_out(records: &mut Vec<Record>, seed: u64) -> Vec<Record> {
     draws.dedup();
     let held = &draws[..draws.len().div_ceil(10).min(MOST).min(draws.len() / 2)];
     (records.extract_if(.., |record| held.binary_search(&record.seed(seed)).is_ok())).collect()
+}
+
+/// Tells whether a resumed run has the same records, however a later release cuts them into symbols.
+pub fn fingerprint(records: &[Record]) -> u32 {
+    let mut hasher = crc32fast::Hasher::new();
+    for record in records {
+        let facts = record
+            .facts
+            .iter()
+            .flat_map(|f| [&f.subject, &f.property, &f.value]);
+        for part in facts.chain(&record.references) {
+            hasher.update(part.as_bytes());
+            hasher.update(&[0xff]);
+        }
+    }
+    hasher.finalize()
 }

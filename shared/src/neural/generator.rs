@@ -189,7 +189,7 @@ impl Model {
                 .map(|&id| self.target_vocabulary.symbol(id))
                 .collect();
             let text = input.restore(&symbols, &self.capitals);
-            if list.iter().any(|earlier| earlier.candidate.text == text) {
+            if text.is_empty() || list.iter().any(|earlier| earlier.candidate.text == text) {
                 continue;
             }
             let attention = (!sequence.attention.is_empty()).then(|| AttentionMap {

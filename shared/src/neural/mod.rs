@@ -22,13 +22,14 @@ mod training;
 mod vocabulary;
 
 #[cfg(test)]
+mod properties;
+#[cfg(test)]
 mod reference;
 #[cfg(test)]
 mod tests;
 
 pub use checkpoint::{Arithmetic, Checkpoint};
-pub use corpus::{Corpus, CorpusError, hold_out};
-pub use cpu::has_fast_bf16;
+pub use corpus::{Corpus, CorpusError, fingerprint, hold_out};
 pub use device::{DeviceError, Learner, Snapshot};
 pub use generator::{Device, Generator, Hypothesis};
 #[cfg(feature = "wgpu")]

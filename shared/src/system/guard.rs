@@ -73,7 +73,11 @@ fn fallback(record: &Record, seed: u64) -> Description {
 /// The hypotheses in which the check finds every fact and no fault.
 fn faithful(record: &Record, list: Vec<Hypothesis>, options: &Options) -> Option<Output> {
     let check = Checker::shipped().prepare(record);
+    // A model copies its corpus's missing full stops, unless no text of the corpus has one.
+    let has_stop = |h: &Hypothesis| h.candidate.text.ends_with(['.', '!', '?', '"']);
+    let needs_stop = list.iter().any(has_stop);
     let passed = (list.into_iter())
+        .filter(|hypothesis| has_stop(hypothesis) || !needs_stop)
         .filter(|hypothesis| hypothesis.finished && !hypothesis.has_stray_placeholder)
         .map(|hypothesis| (check.check(&hypothesis.candidate.text), hypothesis))
         .filter(|(report, _)| report.errors.is_empty() && report.unchecked.is_empty());

@@ -5,9 +5,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use utter_shared::neural::{
-    Arithmetic, Checkpoint, Corpus, Precision, Progress, RECIPES, Recipe, has_fast_bf16, hold_out,
-};
+use utter_shared::neural::{Checkpoint, Corpus, RECIPES, Recipe, fingerprint, hold_out};
 use utter_shared::record::Shape;
 
 use crate::device::DeviceChoice;
@@ -21,9 +19,6 @@ Examples:
   utter train trainset.csv --out run --resume";
 
 const DEFAULT_SEED: u64 = 1;
-
-/// With fewer texts each, cores spend their time reading weights.
-const TEXTS_PER_WORKER: usize = 8;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -98,7 +93,21 @@ impl Args {
             Some(path) => self.read.load(path).map(|dev| (dev.name, dev.records))?,
             None => (data.name.clone(), hold_out(&mut data.records, seed)),
         };
-        let (model, train) = Corpus::learn(recipe, seed, &data.records).context(data.name)?;
+        let fingerprints = [fingerprint(&data.records), fingerprint(&dev)];
+        let (mut checkpoint, train) = match saved {
+            Some(mut saved) => {
+                ensure_same_data(&saved, fingerprints)?;
+                saved.model.recipe = recipe;
+                let train = Corpus::new(&saved.model, &data.records).context(data.name)?;
+                (saved, train)
+            }
+            None => {
+                let learned = Corpus::learn(recipe, seed, &data.records);
+                let (model, train) = learned.context(data.name)?;
+                (Checkpoint::start(model, fingerprints), train)
+            }
+        };
+        drop(data.records);
         if dev_path.is_none() {
             ensure!(
                 !dev.is_empty(),
@@ -106,35 +115,8 @@ impl Args {
             );
             eprintln!("dev set: {} records held out of {dev_name}", dev.len());
         }
-        let dev = Corpus::new(&model, &dev).context(dev_name)?;
-        drop(data.records);
-
-        let fingerprints = [train.fingerprint(), dev.fingerprint()];
-        let workers = (model.recipe.batch_size / TEXTS_PER_WORKER).max(1);
-        let mut checkpoint = saved.unwrap_or_else(|| Checkpoint {
-            arithmetic: Arithmetic {
-                workers: workers.min(rayon::current_num_threads()),
-                bf16: model.recipe.precision == Precision::Auto && has_fast_bf16(),
-            },
-            model: model.clone(),
-            progress: Progress::default(),
-            fingerprints,
-            dev: None,
-            snapshot: Default::default(),
-            best_weights: Vec::new(),
-        });
-        checkpoint.model.recipe.epochs = model.recipe.epochs;
+        let dev = Corpus::new(&checkpoint.model, &dev).context(dev_name)?;
         checkpoint.dev = dev_path.map(|path| path.display().to_string());
-        let is_same = checkpoint.fingerprints[0] == fingerprints[0] && checkpoint.model == model;
-        for (is_same, part) in [
-            (is_same, "training"),
-            (checkpoint.fingerprints == fingerprints, "dev"),
-        ] {
-            ensure!(
-                is_same,
-                "cannot resume: this is not the run's {part} data; give the same data and options, or start a run in another folder"
-            );
-        }
 
         let limits = Limits {
             max_steps: self.max_steps,
@@ -176,6 +158,16 @@ fn ensure_same_settings(saved: &Checkpoint, recipe: &Recipe, seed: u64) -> Resul
             "cannot resume with {key} = {now}: the run has {key} = {before}; leave the option out, or start a run in another folder"
         );
         eprintln!("epochs: changed from {before} to {now}");
+    }
+    Ok(())
+}
+
+fn ensure_same_data(saved: &Checkpoint, fingerprints: [u32; 2]) -> Result<()> {
+    for (index, part) in ["training", "dev"].into_iter().enumerate() {
+        ensure!(
+            saved.fingerprints[index] == fingerprints[index],
+            "cannot resume: this is not the run's {part} data; give the same data and options, or start a run in another folder"
+        );
     }
     Ok(())
 }

@@ -113,10 +113,9 @@ fn fetch(
     #[comptime] listed: bool,
 ) -> Quad {
     let mut level = select(k < depth, k, 0usize);
-    if listed {
-        if factor.list != NONE {
-            level = indices[factor.list + level] as usize;
-        }
+    let list = if listed { factor.list } else { NONE.runtime() };
+    if list != NONE {
+        level = indices[list + level] as usize;
     }
     let mut values = Quad::new(0.0f32);
     #[unroll]
@@ -159,7 +158,7 @@ fn add_term(
     let mut lefts = Array::<Quad>::new(comptime!(tile.loads));
     let mut rights = Array::<Quad>::new(comptime!(tile.loads));
 
-    for round in 0..(depth + chunk - 1) / chunk + 1 {
+    for round in 0..depth.div_ceil(chunk) + 1 {
         let start = round * chunk;
         if start < depth {
             #[unroll]

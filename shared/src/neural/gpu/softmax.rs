@@ -64,6 +64,7 @@ pub fn attend(
     let weights = place(op, WEIGHTS);
     let row = CUBE_POS_X as usize;
     let unit = UNIT_POS as usize;
+    let own_lane = unit % LANES;
     let start = indices[op[LIST] as usize + 2 * row] as usize;
     let length = indices[op[LIST] as usize + 2 * row + 1] as usize;
     let mut partial = Shared::<[f32]>::new_slice(threads);
@@ -73,7 +74,7 @@ pub fn attend(
         let position = first + unit / LANES;
         let mut sum = 0.0f32;
         if position < length {
-            for block in range_stepped(unit % LANES, query.cols, comptime!(LANES * BATCH / 2)) {
+            for block in range_stepped(own_lane, query.cols, comptime!(LANES * BATCH / 2)) {
                 #[unroll]
                 for index in 0..comptime!(BATCH / 2) {
                     let inside = block + index * LANES < query.cols;
@@ -85,7 +86,7 @@ pub fn attend(
         }
         partial[unit] = sum;
         sync_cube();
-        if unit % LANES == 0 && position < length {
+        if own_lane == 0 && position < length {
             #[unroll]
             for lane in 1..LANES {
                 sum += partial[unit + lane];
