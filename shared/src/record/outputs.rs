@@ -129,8 +129,9 @@ fn from_table(mut rows: Vec<Row>, data: &Dataset) -> Result<Vec<String>> {
     let names = &header.names;
     let text_column = text_column(names, data)?;
     let text = |row: &Row| tidy_text(unguard(row.cell(text_column)));
+    let is_aside = |row: &Row| row.is_blank() || (row.is_remark() && text(row).is_empty());
     // With one column, a blank row is an empty text.
-    rows.retain(|row| row.number > header.last_row && (names.len() == 1 || !row.is_blank()));
+    rows.retain(|row| row.number > header.last_row && (names.len() == 1 || !is_aside(row)));
     if let Some(row) = rows.iter().find(|row| !row.cell(names.len()).is_empty()) {
         let cause = "this row has more cells than the header; put quotes round a text that holds the separator";
         return Err(ReadError::new(cause).at(row.place));

@@ -1,5 +1,7 @@
 //! The corpora that come as JSON, each known by the keys of its items.
 
+use rustc_hash::FxHashSet;
+
 use super::value::Json;
 use crate::record::characters::{reference, tidy};
 use crate::record::collect::Collector;
@@ -132,9 +134,10 @@ impl Corpus {
                 let targets = ["target", "human_reference", "ref"]
                     .into_iter()
                     .flat_map(|key| item.get(key).texts());
+                let listed: FxHashSet<_> = texts.iter().collect();
                 let unlisted: Vec<_> = targets
                     .filter_map(reference)
-                    .filter(|text| !texts.contains(text))
+                    .filter(|text| !listed.contains(text))
                     .collect();
                 texts.splice(..0, unlisted);
                 texts

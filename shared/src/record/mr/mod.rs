@@ -31,7 +31,9 @@ pub(super) fn looks_like_mr(text: &str) -> bool {
         (_, [only]) => only.names_subject() || (record.act.is_some() && !only.value.is_empty()),
         (_, facts) => facts.iter().any(|fact| !fact.value.is_empty()),
     };
-    text.contains(['[', '(', '|']) && parse_mr(text).is_ok_and(is_evident)
+    // One that starts so but is broken must get its error, and not pass for a column's name.
+    text.starts_with("name[")
+        || (text.contains(['[', '(', '|']) && parse_mr(text).is_ok_and(is_evident))
 }
 
 /// The subject of attributes among which none is marked.

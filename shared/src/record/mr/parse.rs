@@ -9,7 +9,7 @@ use crate::record::names::NAMES;
 
 /// Reads `name[Aromi], area[riverside]`, the same inside a dialogue act, or `a | b | c` triples.
 pub fn parse_mr(text: &str) -> Result<Record> {
-    let text = text.trim();
+    let text = text.trim_end_matches('\0').trim();
     let (act, body) = split_act(text).map_or((None, text), |(act, body)| (Some(act), body));
     let mut record = Record {
         act: act.map(str::to_owned),

@@ -185,10 +185,9 @@ pub(in crate::record) fn guess_separator(text: &str) -> u8 {
     if is_mr || NAMES.meaning_representation.has(&words) || NAMES.name.has(&words) {
         return ONE_COLUMN;
     }
-    let complete = head.len() == text.len();
+
     // Of equals the last wins: commas turn up inside cells far more often than tabs do.
-    let fits =
-        [b'|', b',', b';', b'\t'].map(|separator| (fit(head, separator, complete), separator));
+    let fits = [b'|', b',', b';', b'\t'].map(|separator| (fit(head, separator), separator));
     let best = fits.into_iter().max_by_key(|&(fit, _)| fit);
     best.filter(|(fit, _)| fit.is_some())
         .map_or(ONE_COLUMN, |(_, separator)| separator)
@@ -205,8 +204,8 @@ struct Fit {
 }
 
 /// How well a separator fits, if it splits the table at all.
-fn fit(head: &str, separator: u8, complete: bool) -> Option<Fit> {
-    let mut rows = Rows::resume(head, separator, Position::START, complete).peekable();
+fn fit(head: &str, separator: u8) -> Option<Fit> {
+    let mut rows = Rows::new(head, separator).peekable();
     // If nothing fits better, reading by this separator will name the fault.
     if rows.peek()?.is_err() {
         return Some(Fit::default());

@@ -63,7 +63,7 @@ impl Row<'_> {
     }
 
     /// Whether this is a comment, a source line, or the rule below a Markdown header.
-    fn is_remark(&self) -> bool {
+    pub fn is_remark(&self) -> bool {
         let is_rule =
             |cell: &str| cell.len() >= 3 && cell.bytes().all(|byte| b"-:".contains(&byte));
         let mut texts = self.texts();

@@ -51,6 +51,14 @@ fn a_broken_meaning_representation_names_its_line() {
 }
 
 #[test]
+fn a_broken_first_line_is_not_taken_for_a_header() {
+    assert_says(
+        &refusal("-", "name[A, area[x]\nname[B], area[y]\n"),
+        &["line 1", "never closed"],
+    );
+}
+
+#[test]
 fn a_column_called_mr_may_hold_plain_values() {
     assert_eq!(csv("name,MR\nAnn,yes\n"), ["Ann: name=Ann; MR=yes"]);
 }

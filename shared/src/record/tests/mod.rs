@@ -7,6 +7,7 @@ mod mr;
 mod outputs;
 mod properties;
 mod rdf;
+mod refusals;
 mod table;
 mod workbook;
 mod write;
