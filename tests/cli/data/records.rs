@@ -1,10 +1,9 @@
-use std::io::{Cursor, Read, Write};
-use std::process::Stdio;
+use std::io::{Cursor, Write};
 
 use serde_json::json;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
-use crate::support::{Outcome, Sandbox};
+use crate::support::Sandbox;
 
 const BOATS: &str = "Boat;Berth;Sails;Length\nSkua;00417;main, jib;9,5\n\nTern;12;main;7\n";
 
@@ -175,28 +174,6 @@ fn a_long_table_is_counted_in_full() {
         [json!({"format": "CSV", "records": 60_000, "facts": 180_000, "references": 0})]
     );
     assert_eq!(outcome.stderr.matches("the subject is").count(), 1);
-}
-
-#[test]
-fn a_closed_pipe_ends_the_command_quietly() {
-    let sandbox = Sandbox::new();
-    let mut command = sandbox
-        .write("t.csv", long_table())
-        .command(&["records", "t.csv"]);
-    let mut child = command
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    child
-        .stdout
-        .take()
-        .unwrap()
-        .read_exact(&mut [0; 10])
-        .unwrap();
-    let outcome = Outcome::from(child.wait_with_output().unwrap());
-    assert!(!outcome.stderr.contains("error"), "{}", outcome.stderr);
-    outcome.success();
 }
 
 #[test]

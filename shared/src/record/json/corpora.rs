@@ -30,8 +30,8 @@ impl Corpus {
         let has_snaks = |(_, values): &(_, Json)| values.items().iter().any(|v| v.has("mainsnak"));
         Some(match item {
             Json::List(parts) if parts.first()?.text().is_some_and(is_act) => Self::Rnnlg,
-            _ if item.has("Name_ID")
-                && (item.has("TEXT") || item.fields().iter().any(has_snaks)) =>
+            _ if (item.has("Name_ID") && item.has("TEXT"))
+                || item.fields().iter().any(has_snaks) =>
             {
                 Self::Person
             }
@@ -39,7 +39,7 @@ impl Corpus {
             _ if item.has("meaning_representation") => Self::GemE2e,
             _ if first("input")
                 .text()
-                .is_some_and(|text| text.matches(" | ").count() == 2) =>
+                .is_some_and(|text| tidy(text).matches(" | ").count() == 2) =>
             {
                 Self::GemWebNlg
             }
@@ -161,10 +161,13 @@ fn triples(item: &Json, set: &Json) -> Result<Record> {
             "this item has no triples; give it some or remove it",
         ));
     }
+    let category = item.get("category").text();
     Ok(Record {
         facts,
         shape: Shape::Triples,
-        category: item.get("category").text().map(str::to_owned),
+        category: category
+            .map(|name| tidy(name).into_owned())
+            .filter(|name| !name.is_empty()),
         ..Record::default()
     })
 }

@@ -124,27 +124,35 @@ impl<'a, 'text> Body<'a, 'text> {
 
 /// The first row that shows itself to be a header, if all above it can be headings.
 fn evident_header(rows: &[Row]) -> Option<usize> {
-    let mut at = (0..rows.len().min(TOP_ROWS)).find(|&at| is_evident_header(rows, at))?;
+    let at = (0..rows.len().min(TOP_ROWS)).find(|&at| is_evident_header(rows, at))?;
     // `Owner, Ann` heads a column of numbers as well as the `name, price` below it does.
-    let is_better =
-        |at: usize| at < rows.len() && rows[at].has_heading() && is_evident_header(rows, at);
-    if !rows[at].has_heading() && is_better(at + 1) {
+    let gives_way = !rows[at].has_heading() || repeats_a_name(&rows[at]);
+    if let Some(next) = rows.get(at + 1).filter(|_| gives_way)
+        && next.has_heading()
+        && heads_figures(next, &Body::below(rows, at + 1))
+        && is_evident_header(rows, at + 1)
+    {
         return Some(at + 1);
     }
-    while at + 1 < rows.len()
-        && repeats_a_name(&rows[at])
-        && is_better(at + 1)
-        && !repeats_a_name(&rows[at + 1])
-    {
-        at += 1;
-    }
     let header = &rows[at];
-    let is_set_apart = |index: usize| header.number - rows[index].number > at - index;
-    let is_heading = |index: usize| {
-        let row = &rows[index];
-        row.filled() < header.filled() || is_set_apart(index) || spans_columns(row, header)
+    let is_heading = |(index, row): (usize, &Row)| {
+        let is_set_apart = header.number - row.number > at - index;
+        let has_groups = repeats_a_name(row)
+            || (0..header.cells.len())
+                .any(|column| row.cell(column).is_empty() && !header.cell(column).is_empty());
+        row.filled() < header.filled()
+            || (is_set_apart && row.filled() <= 2)
+            || (has_groups && spans_columns(row, header))
     };
-    (0..at).all(is_heading).then_some(at)
+    rows[..at].iter().enumerate().all(is_heading).then_some(at)
+}
+
+/// Whether a row has only words, and some of them above a column of numbers or dates.
+fn heads_figures(row: &Row, body: &Body) -> bool {
+    let is_above_figures = |column| {
+        is_value(row.cell(column)) && body.is_used(column) && body.mostly(column, is_figure)
+    };
+    !row.texts().any(is_figure) && (0..row.cells.len()).any(is_above_figures)
 }
 
 fn repeats_a_name(row: &Row) -> bool {
@@ -189,14 +197,11 @@ fn is_evident_header(rows: &[Row], at: usize) -> bool {
     if row.has_heading() {
         return true;
     }
-    let heads_figures =
-        |&column: &usize| is_value(row.cell(column)) && body.mostly(column, is_figure);
     let follows_narrower_rows = at > 0
         && touching.is_none()
         && rows[..at].iter().all(|other| other.filled() < row.filled());
     !under_a_name
-        && !row.texts().any(is_figure)
-        && (used.iter().any(heads_figures) || follows_narrower_rows)
+        && (heads_figures(row, &body) || (follows_narrower_rows && !row.texts().any(is_figure)))
 }
 
 /// The first row that is no title, unless it is plainly a record.

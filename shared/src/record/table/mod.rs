@@ -27,6 +27,7 @@ pub use write::{TableKind, write_table};
 
 use super::error::Place;
 use super::names::NAMES;
+use super::words::property_words;
 
 #[derive(Clone, Debug)]
 pub(super) struct Row<'a> {
@@ -58,8 +59,11 @@ impl Row<'_> {
         self.texts().next().is_none()
     }
 
+    /// Whether a cell is a usual name of a column. Past the first, `Book` is as likely a value.
     fn has_heading(&self) -> bool {
-        self.texts().any(|cell| NAMES.is_heading(cell))
+        let is_thing = |cell| NAMES.is_thing(&property_words(cell));
+        let mut texts = self.texts().enumerate();
+        texts.any(|(index, cell)| NAMES.is_heading(cell) && (index == 0 || !is_thing(cell)))
     }
 
     /// Whether this is a comment, a source line, or the rule below a Markdown header.

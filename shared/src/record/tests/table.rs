@@ -228,6 +228,19 @@ fn an_option_that_names_no_column_lists_the_columns() {
 }
 
 #[test]
+fn a_record_with_a_word_such_as_book_is_no_header() {
+    for table in [
+        "Work,Kind,Year\nDune,Book,1965\nJaws,Film,1975\n",
+        "Work,Kind,Year\nDune,Book,unknown\nJaws,Film,1975\n",
+        "Kind,Work,Year\nBook,Dune,\nFilm,Jaws,1975\n",
+        "Kind,Work,Note\nBook,Dune,\nFilm,Jaws,long\n",
+        "Kind,Work,Note\n\nBook,Dune,long\nFilm,Jaws,wet\n",
+    ] {
+        assert_eq!(csv(table).len(), 2, "{table}");
+    }
+}
+
+#[test]
 fn the_header_row_can_be_named() {
     let options = ReadOptions {
         header_row: Some(2),
