@@ -27,10 +27,12 @@ macro_rules! model {
     };
 }
 
-pub const MODELS: &[ShippedModel] = &[model!(
-    "e2e-word",
-    "Jagfeld et al.'s word model for restaurants"
-)];
+pub const MODELS: &[ShippedModel] = &[
+    model!("e2e-word", "Jagfeld et al.'s word model for restaurants"),
+    model!("e2e-t1", "Jagfeld et al.'s model of Template 1's texts"),
+    model!("e2e-t2", "Jagfeld et al.'s model of Template 2's texts"),
+    model!("e2e-t12", "Jagfeld et al.'s model of both templates' texts"),
+];
 
 /// A system that is read, but not yet on a device.
 pub enum Found {

@@ -10,6 +10,7 @@ pub mod metrics;
 #[cfg(feature = "neural")]
 pub mod neural;
 pub mod record;
+pub mod reproduction;
 pub mod rules;
 pub mod system;
 pub mod template;

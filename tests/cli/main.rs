@@ -4,6 +4,7 @@ mod checking;
 mod data;
 mod english;
 mod generating;
+mod reproducing;
 mod scoring;
 mod support;
 mod templates;

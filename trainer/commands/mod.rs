@@ -4,6 +4,7 @@ mod checking;
 mod data;
 mod english;
 mod generating;
+mod reproducing;
 mod scoring;
 mod templates;
 
@@ -23,6 +24,8 @@ pub enum Command {
     English(english::Command),
     #[command(flatten)]
     Templates(templates::Command),
+    #[command(flatten)]
+    Reproducing(reproducing::Command),
 }
 
 impl Command {
@@ -34,6 +37,7 @@ impl Command {
             Self::Checking(command) => command.run(),
             Self::English(command) => command.run(),
             Self::Templates(command) => command.run(),
+            Self::Reproducing(command) => command.run(),
         }
     }
 }

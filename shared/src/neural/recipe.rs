@@ -12,7 +12,15 @@ macro_rules! shipped {
 }
 
 /// Each shipped recipe's name and source. Its first line says what it is.
-pub const RECIPES: &[(&str, &str)] = shipped!("e2e-word", "e2e-char", "webnlg-word", "webnlg-char");
+pub const RECIPES: &[(&str, &str)] = shipped!(
+    "e2e-word",
+    "e2e-char",
+    "webnlg-word",
+    "webnlg-char",
+    "e2e-t1",
+    "e2e-t2",
+    "e2e-t12"
+);
 
 /// The widest beam, and so the longest n-best list.
 pub const MAX_BEAM: usize = 1000;

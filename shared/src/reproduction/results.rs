@@ -1,0 +1,232 @@
+//! One table's figures beside the paper's: the stored form, and how it is printed.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::metrics::{Column, Figure, Row, Spread, Style, Table};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ResultsError {
+    #[error("these results have version {0}, which needs a later Utter")]
+    Newer(u32),
+    #[error("these are no results of `utter reproduce`: {0}")]
+    Damaged(String),
+    #[error("there is no place for Table {0}; add the lines `{start}` and `{END}`", start = start(*.0))]
+    NoPlace(u8),
+}
+
+/// Scores only: no text of a corpus is stored.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Results {
+    version: u32,
+    pub table: u8,
+    /// The paper, and each corpus with its licence.
+    pub credits: Vec<String>,
+    pub parts: Vec<Part>,
+    /// The runs that were asked for and are not in the figures.
+    pub missing: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Part {
+    pub title: String,
+    /// Whether Utter measures by program what the paper judged by hand.
+    #[serde(default)]
+    pub automatic: bool,
+    pub measures: Vec<Measure>,
+    pub lines: Vec<Line>,
+    #[serde(default)]
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Measure {
+    pub name: String,
+    pub decimals: u8,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum By {
+    #[default]
+    Paper,
+    Utter,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Line {
+    pub system: String,
+    #[serde(default)]
+    pub by: By,
+    /// How many runs it is the mean or the best of; none where nothing is trained.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub seeds: Option<usize>,
+    /// One for each measure.
+    pub values: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deviations: Vec<f64>,
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub by_seed: BTreeMap<u64, Vec<f64>>,
+}
+
+/// Keeps the files short, and the same where only the last bits of a sum differ.
+fn rounded(value: f64) -> f64 {
+    (value * 1e4).round() / 1e4
+}
+
+impl Line {
+    /// Utter's mean and deviation over some samples, of which there is at least one.
+    pub(super) fn mean(system: String, samples: &[Vec<f64>]) -> Self {
+        let spread = |at| Spread::of(&samples.iter().map(|s| s[at]).collect::<Vec<f64>>());
+        let spreads = || (0..samples[0].len()).map(spread);
+        Self {
+            system,
+            by: By::Utter,
+            seeds: None,
+            values: spreads().map(|spread| rounded(spread.mean)).collect(),
+            deviations: spreads().filter_map(|s| s.deviation.map(rounded)).collect(),
+            by_seed: BTreeMap::new(),
+        }
+    }
+
+    /// The same, where each sample is the run of a seed.
+    pub(super) fn of_seeds(system: String, seeds: &[u64], samples: &[Vec<f64>]) -> Self {
+        let kept = (samples.iter()).map(|sample| sample.iter().copied().map(rounded).collect());
+        Self {
+            seeds: Some(seeds.len()),
+            by_seed: seeds.iter().copied().zip(kept).collect(),
+            ..Self::mean(system, samples)
+        }
+    }
+}
+
+impl Part {
+    /// Puts a line under the paper's for the same system, or else under the last of its model.
+    pub(super) fn add(&mut self, line: Line) {
+        let model = |line: &Line| line.system.split(',').next().map(str::to_owned);
+        let same = self.lines.iter().rposition(|l| l.system == line.system);
+        let above = same.or_else(|| self.lines.iter().rposition(|l| model(l) == model(&line)));
+        let at = above.map_or(self.lines.len(), |above| above + 1);
+        self.lines.insert(at, line);
+    }
+
+    pub(super) fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    pub fn table(&self) -> Table {
+        let row = |line: &Line| {
+            let by = match (line.by, self.automatic) {
+                (By::Paper, false) => "paper",
+                (By::Paper, true) => "paper, by hand",
+                (By::Utter, false) => "Utter",
+                (By::Utter, true) => "Utter, automatic",
+            };
+            let seeds = line.seeds.map_or("-".into(), |seeds| seeds.to_string());
+            let figure = |(at, &value): (usize, &f64)| Figure {
+                deviation: line.deviations.get(at).copied(),
+                ..Figure::new(value)
+            };
+            Row {
+                labels: vec![line.system.clone(), by.into(), seeds],
+                figures: line.values.iter().enumerate().map(figure).collect(),
+            }
+        };
+        let column = |measure: &Measure| Column::new(&measure.name, measure.decimals.into());
+        Table {
+            headings: ["system", "by", "seeds"].map(String::from).to_vec(),
+            columns: self.measures.iter().map(column).collect(),
+            rows: self.lines.iter().map(row).collect(),
+            notes: self.notes.clone(),
+        }
+    }
+}
+
+const END: &str = "<!-- end of table -->";
+
+fn start(table: u8) -> String {
+    format!("<!-- table {table} -->")
+}
+
+impl Results {
+    /// A table with the paper's figures alone.
+    pub fn of_paper(table: u8) -> Self {
+        #[derive(Deserialize)]
+        struct Numbered {
+            table: u8,
+            #[serde(flatten)]
+            part: Part,
+        }
+        #[derive(Deserialize)]
+        struct Paper {
+            parts: Vec<Numbered>,
+        }
+        let paper: Paper = toml::from_str(include_str!("data/paper.toml")).expect("it is tested");
+        let parts = paper.parts.into_iter().filter(|part| part.table == table);
+        Self {
+            version: VERSION,
+            table,
+            credits: vec!["The paper's figures are from Jagfeld, Jenne and Vu (2018)".into()],
+            parts: parts.map(|numbered| numbered.part).collect(),
+            missing: Vec::new(),
+        }
+    }
+
+    pub fn file_name(table: u8) -> String {
+        format!("jagfeld-table-{table}.json")
+    }
+
+    pub fn parse(source: &str) -> Result<Self, ResultsError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let damaged = |error: serde_json::Error| ResultsError::Damaged(error.to_string());
+        let Versioned { version } = serde_json::from_str(source).map_err(damaged)?;
+        if version > VERSION {
+            return Err(ResultsError::Newer(version));
+        }
+        let results: Self = serde_json::from_str(source).map_err(damaged)?;
+        for part in &results.parts {
+            if let Some(line) = (part.lines.iter()).find(|l| l.values.len() != part.measures.len())
+            {
+                let cause = format!("{} does not have one value for each measure", line.system);
+                return Err(ResultsError::Damaged(cause));
+            }
+        }
+        Ok(results)
+    }
+
+    pub fn render(&self, style: Style) -> String {
+        let emphasis = if style == Style::Markdown { "**" } else { "" };
+        let render = |(at, part): (usize, &Part)| {
+            let mut table = part.table();
+            if at == 0 && !self.missing.is_empty() {
+                let missing = self.missing.join(", ");
+                table.notes.push(format!("Not finished: {missing}."));
+            }
+            let title = format!("Table {}. {}", self.table, part.title);
+            format!("{emphasis}{title}{emphasis}\n\n{}", table.render(style))
+        };
+        let parts: Vec<_> = self.parts.iter().enumerate().map(render).collect();
+        parts.join("\n")
+    }
+
+    /// A Markdown page with this table between its two marks, in place of what was there.
+    pub fn put_into(&self, page: &str) -> Result<String, ResultsError> {
+        let start = start(self.table);
+        let around = page.split_once(&start).and_then(|(before, rest)| {
+            let (old, after) = rest.split_once(END)?;
+            // Without its own end, a table would swallow all up to the end of the next.
+            (!old.contains("<!--")).then_some((before, after))
+        });
+        let (before, after) = around.ok_or(ResultsError::NoPlace(self.table))?;
+        let table = self.render(Style::Markdown);
+        Ok(format!("{before}{start}\n\n{table}\n{END}{after}"))
+    }
+}

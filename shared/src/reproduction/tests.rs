@@ -1,0 +1,230 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rustc_hash::FxHashSet;
+
+use super::tables::error_percentages;
+use super::templates::Tally;
+use super::*;
+use crate::check::Checker;
+use crate::metrics::Style;
+use crate::record::{Record, parse_mr};
+
+const BOTH: [Template; 2] = [Template::One, Template::Two];
+const ONE: Class = Class::Follows(Template::One);
+const TWO: Class = Class::Follows(Template::Two);
+
+const OPENING_1: &str = "The Owl is a pub which serves Indian food.";
+const OPENING_2: &str = "The pub The Owl serves Indian food.";
+const REST_1: &str = "It has a low customer rating and is located in the riverside area.";
+const REST_2: &str = "It is located in the riverside area. It has a low customer rating.";
+
+fn owl() -> Record {
+    parse_mr("name[The Owl], eatType[pub], food[Indian], customer rating[low], area[riverside]")
+        .unwrap()
+}
+
+fn read(opening: &str, rest: &str) -> (Class, bool) {
+    let reading = Reading::of(&owl(), &format!("{opening} {rest}"));
+    (reading.class, reading.is_correct)
+}
+
+#[test]
+fn one_opening_with_the_other_templates_rest_is_a_mixture() {
+    assert_eq!(read(OPENING_1, REST_1), (ONE, true));
+    assert_eq!(read(OPENING_2, REST_2), (TWO, true));
+    assert_eq!(read(OPENING_1, REST_2), (Class::Mixture, true));
+    assert_eq!(read(OPENING_2, REST_1), (Class::Mixture, true));
+}
+
+#[test]
+fn a_text_with_wrong_facts_still_follows_its_template() {
+    for rest in [
+        "It has a low customer rating.",
+        "It has a high customer rating and is located in the riverside area.",
+        "It has a low customer rating and is located in the riverside area, near NEAR.",
+        &format!("{REST_1} It is not family friendly."),
+    ] {
+        assert_eq!(read(OPENING_1, rest), (ONE, false), "{rest}");
+    }
+}
+
+#[test]
+fn sound_clauses_in_a_new_order_are_correct_and_follow_neither() {
+    let rest = "It has a low customer rating. It is located in the riverside area.";
+    assert_eq!(read(OPENING_1, rest), (Class::Neither, true));
+}
+
+#[test]
+fn broken_or_repeated_clauses_are_never_correct() {
+    for rest in [
+        "It has a low customer rating and is located in the riverside.",
+        "It has an low customer rating and is located in the riverside area.",
+        "It has a low customer rating and is located in the riverside area",
+        &format!("{REST_2} It has a low customer rating."),
+    ] {
+        assert_eq!(read(OPENING_1, rest), (Class::Neither, false), "{rest}");
+    }
+}
+
+#[test]
+fn hypotheses_are_counted_by_rank_class_and_record() {
+    let text = |opening, rest| format!("{opening} {rest}");
+    let lists = [
+        vec![
+            "The Owl.".into(),
+            text(OPENING_1, REST_1),
+            text(OPENING_1, REST_2),
+        ],
+        vec![text(OPENING_2, REST_2), text(OPENING_1, REST_1)],
+    ];
+    let tally = Tally::of(&[owl(), owl()], &lists);
+    assert_eq!(tally.correct(), [0.5, 1.5, 2.0, 2.0]);
+    assert_eq!(tally.classes(0..2), [50.0, 25.0, 0.0, 25.0]);
+    assert_eq!(tally.classes(2..30), [0.0, 0.0, 100.0, 0.0]);
+    assert_eq!(tally.mixtures(), [50.0, 50.0]);
+}
+
+#[test]
+fn only_records_with_a_name_and_a_kind_get_texts_and_always_two() {
+    let records = [owl(), parse_mr("name[Inti], food[French]").unwrap()];
+    let made = synthesise(&records, &[Template::Two]);
+    assert_eq!(made.len(), 1);
+    let text = format!("{OPENING_2} {REST_2}");
+    assert_eq!(made[0].references, [text.clone(), text]);
+}
+
+#[test]
+fn made_up_records_differ_in_more_than_their_names() {
+    let records = made_up_records(usize::MAX, 1);
+    let combination = |record: &Record| -> Vec<_> {
+        let shown = |property: &str, value: &str| match property {
+            "name" | "near" => property.to_owned(),
+            _ => format!("{property}={value}"),
+        };
+        (record.facts.iter().map(|f| shown(&f.property, &f.value))).collect()
+    };
+    let combinations: FxHashSet<_> = records.iter().map(combination).collect();
+    assert_eq!(combinations.len(), MOST_MADE_UP);
+    assert_eq!(made_up_records(5, 1), records[..5]);
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 32,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn each_packs_text_reads_as_its_template_and_as_correct(seed: u64) {
+        let records = synthesise(&made_up_records(60, seed), &BOTH);
+        prop_assert_eq!(records.len(), 60);
+        // With only a name and a kind, both templates write the same.
+        for record in records.iter().filter(|record| record.facts.len() > 2) {
+            for (text, class) in record.references.iter().zip([ONE, TWO]) {
+                let is_same = record.references[0] == *text;
+                let class = if is_same { ONE } else { class };
+                let expected = Reading { class, is_correct: true };
+                prop_assert_eq!(Reading::of(record, text), expected, "{}", text);
+            }
+        }
+    }
+
+    #[test]
+    fn a_text_that_loses_a_word_is_not_correct(seed: u64, word: prop::sample::Index) {
+        let record = synthesise(&made_up_records(1, seed), &BOTH).remove(0);
+        for text in &record.references {
+            let mut words: Vec<_> = text.split(' ').collect();
+            words.remove(word.index(words.len()));
+            prop_assert!(!Reading::of(&record, &words.join(" ")).is_correct, "{:?}", words);
+        }
+    }
+}
+
+#[test]
+fn a_table_has_only_its_own_runs_and_their_names_read_back() {
+    let runs = runs_for(&[3], None);
+    let names: Vec<_> = runs.iter().map(Run::to_string).collect();
+    assert_eq!(names[2..], ["webnlg-word-3", "webnlg-char-1"]);
+    assert_eq!(Run::named(&names[2]), Some(runs[2]));
+    assert_eq!(Run::named("e2e-word-0"), None);
+    assert_eq!(runs_for(&[2, 4], Some(10)).len(), 40);
+    assert!(runs_for(&[1], None).is_empty());
+    assert_eq!(corpora_for(&[2, 7]), [Corpus::E2e]);
+}
+
+const LOG: &str = r#"{"epoch":1,"target_tokens":1e6,"target_tokens_per_second":1e3,"dev_perplexity":4}
+{"epoch":2,"target_tokens":1e6,"target_tokens_per_second":1e3}
+{"epoch":2,"targ"#;
+
+#[test]
+fn the_time_left_follows_the_speed_so_far() {
+    let (log, word) = (Log::parse(LOG), runs_for(&[2], None)[0].experiment);
+    let whole = Log::default().seconds_left(word, &[log]);
+    assert_eq!(whole, word.symbols / 1e3);
+    assert_eq!(log.seconds_left(word, &[log]), whole - 2000.0);
+    assert!(Log::default().seconds_left(word, &[]) < whole);
+}
+
+#[cfg(feature = "neural")]
+#[test]
+fn a_short_or_changed_run_is_told_from_the_papers() {
+    for experiment in Experiment::all() {
+        let departures = Log::parse(LOG).departures(experiment, None);
+        assert!(departures[0].starts_with("its log ends at epoch 1 of"));
+    }
+    let used = (crate::neural::RECIPES[0].1).replace("epochs = 13", "epochs = 1");
+    let departures = Log::parse(LOG).departures(runs_for(&[2], None)[0].experiment, Some(&used));
+    assert_eq!(departures, ["epochs is 1 and not 13"]);
+}
+
+#[test]
+fn each_size_of_record_weighs_the_same_in_the_errors() {
+    let small = parse_mr("name[Inti], eatType[pub]").unwrap();
+    let records = [small.clone(), small.clone(), small, owl()];
+    let texts = [
+        "Inti is a pub.",
+        "Inti is a pub.",
+        "Inti is a pub.",
+        OPENING_1,
+    ];
+    let reports = Checker::shipped().check_all(&texts.map(String::from), &records);
+    assert_eq!(
+        error_percentages(&records, &reports),
+        [50.0, 0.0, 0.0, 0.0, 50.0]
+    );
+}
+
+#[test]
+fn the_papers_tables_read_back_from_json() {
+    for table in TABLES {
+        let results = Results::of_paper(table);
+        assert!(!results.parts.is_empty());
+        let json = serde_json::to_string(&results).unwrap();
+        assert_eq!(Results::parse(&json), Ok(results));
+    }
+}
+
+#[test]
+fn later_or_damaged_results_are_refused() {
+    assert_eq!(
+        Results::parse(r#"{"version":2}"#),
+        Err(ResultsError::Newer(2))
+    );
+    let json = serde_json::to_string(&Results::of_paper(2)).unwrap();
+    let error = Results::parse(&json.replace("65.9,", "")).unwrap_err();
+    assert!(error.to_string().contains("one value for each measure"));
+}
+
+#[test]
+fn a_table_replaces_only_what_is_between_its_own_marks() {
+    let results = Results::of_paper(2);
+    let page = results.put_into("A\n<!-- table 2 -->old<!-- end of table -->\nB");
+    let page = page.unwrap();
+    assert!(page.starts_with("A\n") && page.ends_with("\nB") && !page.contains("old"));
+    assert!(page.contains(&results.render(Style::Markdown)));
+    assert_eq!(results.put_into(&page).as_ref(), Ok(&page));
+    let unended = "<!-- table 2 --> prose <!-- table 3 --><!-- end of table -->";
+    assert_eq!(results.put_into(unended), Err(ResultsError::NoPlace(2)));
+}

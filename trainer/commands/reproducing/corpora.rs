@@ -1,0 +1,87 @@
+//! Finding and reading the raw data.
+
+use std::path::{Path, PathBuf};
+use std::process::Stdio;
+
+use anyhow::{Context, Result, ensure};
+use serde::Deserialize;
+use utter_shared::record::Dataset;
+use utter_shared::reproduction::{Corpus, Splits, SymbolCounts};
+
+use super::utter;
+use crate::input::{ReadArgs, catalogue};
+
+pub struct Split {
+    /// As a command takes it for DATA.
+    pub path: PathBuf,
+    pub data: Dataset,
+}
+
+pub struct RawCorpus {
+    pub corpus: Corpus,
+    credit: String,
+    pub train: Split,
+    pub dev: Split,
+    pub test: Split,
+}
+
+impl RawCorpus {
+    /// Reads a corpus from a folder of data sets, or else from where `utter fetch` keeps it.
+    pub fn load(corpus: Corpus, folder: Option<&Path>) -> Result<Self> {
+        let name = corpus.data_set();
+        let set = catalogue::data_sets().into_iter().find(|s| s.name == name);
+        let set = set.expect("the catalogue has both corpora");
+        let subfolder = match corpus {
+            Corpus::E2e => "e2e",
+            Corpus::WebNlg => "webnlg2017",
+        };
+        let load = |split: &str| -> Result<Split> {
+            let known = set.splits.iter().find(|known| known.name == split);
+            let path = match folder.zip(known) {
+                Some((folder, known)) => folder.join(subfolder).join(&known.path),
+                None => format!("{name}:{split}").into(),
+            };
+            ensure!(
+                folder.is_none() || path.exists(),
+                "there is no {}; put {corpus}'s {split} set there, or leave out --data and run `utter fetch {name}`",
+                path.display()
+            );
+            let data = ReadArgs::default().load(&path)?;
+            let has_texts = data.reference_count() > 0;
+            ensure!(has_texts, "{} has no reference texts", data.name);
+            Ok(Split { path, data })
+        };
+        Ok(Self {
+            corpus,
+            credit: format!("{}; {}", set.credit, set.licence),
+            train: load("train")?,
+            dev: load("dev")?,
+            test: load("test")?,
+        })
+    }
+
+    pub fn into_splits(self, with_counts: bool) -> Result<Splits> {
+        Ok(Splits {
+            counts: with_counts.then(|| self.counts()).transpose()?,
+            corpus: self.corpus,
+            credit: self.credit,
+            train: self.train.data.records,
+            dev: self.dev.data.records,
+            test: self.test.data.records,
+        })
+    }
+
+    fn counts(&self) -> Result<[SymbolCounts; 2]> {
+        #[derive(Deserialize)]
+        struct Stats {
+            word: SymbolCounts,
+            character: SymbolCounts,
+        }
+        let mut stats = utter("stats")?;
+        stats.args(["--json", "--"]).arg(&self.train.path);
+        let output = stats.stderr(Stdio::inherit()).output()?;
+        let stats: Stats = serde_json::from_slice(&output.stdout)
+            .with_context(|| format!("cannot count the symbols of {}", self.train.data.name))?;
+        Ok([stats.word, stats.character])
+    }
+}
