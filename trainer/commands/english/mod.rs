@@ -11,7 +11,7 @@ use crate::{input, output};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Turn clause specifications into sentences
+    /// Turns clause specifications into sentences
     #[command(after_help = EXAMPLE)]
     Realise(Realise),
 }

@@ -9,7 +9,9 @@ use serde::Serialize;
 use utter_shared::check::FactError;
 use utter_shared::neural::{Device, MAX_BEAM};
 use utter_shared::record::{Format, Record};
-use utter_shared::system::{AttentionMap, Mode, Options, Output, Source, Span, System};
+use utter_shared::system::{
+    AttentionMap, Mode, Options, Output, Source, Span, System, shipped_pack,
+};
 
 use crate::device::DeviceChoice;
 use crate::input::{self, DataArgs};
@@ -128,9 +130,15 @@ impl Args {
             None => Device::Cpu,
         };
         let start = |(name, found): (String, Found)| {
+            let system = found.start(&device)?;
+            if let (System::Pack(pack), None) = (&system, shipped_pack(&name)) {
+                for slot in pack.misspelt_slots(records) {
+                    eprintln!("warning: {slot}");
+                }
+            }
             Ok(Writer {
                 name,
-                system: found.start(&device)?,
+                system,
                 records: 0,
                 fallbacks: 0,
                 empty: 0,

@@ -10,15 +10,15 @@ use std::process::ExitCode;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Write a text for each record
+    /// Writes a text for each record
     Generate(generate::Args),
-    /// Train a model on records with reference texts
+    /// Trains a model on records with reference texts
     Train(train::Args),
-    /// List the shipped systems and recipes
+    /// Lists the shipped systems and recipes
     Systems(systems::Args),
-    /// Store a model in 16 or 8 bits
+    /// Stores a model in 16 or 8 bits
     Shrink(shrink::Args),
-    /// Print each input and text as a recipe's model sees them
+    /// Prints each input and text as a recipe's model sees them
     Symbols(symbols::Args),
 }
 
