@@ -182,6 +182,25 @@ fn out_gives_the_table_back_with_each_text_beside_its_row() {
 }
 
 #[test]
+fn pairs_read_back_as_the_same_facts_with_the_texts_as_references() {
+    let sandbox = Sandbox::new();
+    sandbox.write("packs.csv", TABLE);
+    sandbox
+        .run(&["generate", "packs.csv", "--pairs", "--out", "pairs.csv"])
+        .success();
+    assert!(sandbox.read("pairs.csv").contains("mr,ref"));
+    let [table, pairs] =
+        ["packs.csv", "pairs.csv"].map(|file| sandbox.run(&["records", file]).json_lines());
+    assert_eq!(pairs[0]["facts"], table[0]["facts"]);
+    assert!(
+        pairs[0]["references"][0]
+            .as_str()
+            .unwrap()
+            .contains("1.2 kg")
+    );
+}
+
+#[test]
 fn a_failure_leaves_the_old_output_and_the_data_alone() {
     let sandbox = Sandbox::new();
     sandbox

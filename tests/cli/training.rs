@@ -66,7 +66,7 @@ fn a_word_model_learns_its_corpus_and_leaves_its_files() {
     let sandbox = boats();
     train(
         &sandbox,
-        "--out run --set epochs=40 --set halve_after_epoch=40 --set bidirectional=true --set dropout=0",
+        "--out run --set epochs=20 --set halve_after_epoch=20 --set bidirectional=true --set dropout=0 --set batch_size=4 --set learning_rate=0.01 --set precision=f32",
     )
     .success();
     assert_eq!(
@@ -74,16 +74,16 @@ fn a_word_model_learns_its_corpus_and_leaves_its_files() {
         "Zoë McKay is a blue Viking ship.\n"
     );
     let log = log(&sandbox, "run");
-    assert_eq!(log[log.len() - 1]["step"], 240);
+    assert_eq!(log[log.len() - 1]["step"], 480);
     assert!(
         numbers(&log, "target_tokens_per_second")
             .iter()
             .all(|&speed| speed > 0.0)
     );
-    assert_eq!(numbers(&log, "dev_perplexity").len(), 40);
+    assert_eq!(numbers(&log, "dev_perplexity").len(), 20);
     assert_eq!(
         sandbox.read("run/curve.svg").matches("<circle").count(),
-        1 + 40
+        1 + 20
     );
 
     sandbox

@@ -41,13 +41,3 @@ pub fn latex_text(text: &str) -> String {
     }
     escaped
 }
-
-/// Keeps a spreadsheet from running a label as a formula.
-pub fn spreadsheet_text(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) {
-        "'"
-    } else {
-        ""
-    };
-    format!("{guard}{text}")
-}

@@ -2,7 +2,8 @@
 
 use std::iter::once;
 
-use super::escape::{latex_text, markdown_text, on_one_line, spreadsheet_text};
+use super::escape::{latex_text, markdown_text, on_one_line};
+use crate::record::guard_cell;
 
 /// A difference with a lower p-value is marked.
 pub(super) const SIGNIFICANT: f64 = 0.05;
@@ -159,7 +160,12 @@ impl Table {
         ];
         let mut lines: Vec<Vec<String>> = once(&self.headings)
             .chain(self.rows.iter().map(|row| &row.labels))
-            .map(|labels| labels.iter().map(|label| spreadsheet_text(label)).collect())
+            .map(|labels| {
+                labels
+                    .iter()
+                    .map(|label| guard_cell(label).into_owned())
+                    .collect()
+            })
             .collect();
         for (suffix, part) in parts {
             for (at, column) in self.columns.iter().enumerate() {

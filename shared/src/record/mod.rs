@@ -32,5 +32,6 @@ pub use mr::{parse_mr, to_mr};
 pub use outputs::read_outputs;
 pub use recognise::read;
 pub use statistics::{Sequences, Sizes};
+pub(crate) use table::guard_cell;
 pub use table::{TableKind, write_table};
 pub use words::{plain_value, property_words};

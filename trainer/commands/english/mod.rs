@@ -42,13 +42,10 @@ impl Command {
                 .with_context(|| path.display().to_string())?,
             None => Lexicon::default(),
         };
-        let name = match args.file.to_string_lossy() {
-            dash if dash == "-" => "standard input".into(),
-            name => name,
-        };
+        let name = input::name_of(&args.file);
         let source = input::read_text(&args.file)?;
         let sentences =
-            realise_lines(&source, &lexicon, args.aggregate).with_context(|| name.to_string())?;
+            realise_lines(&source, &lexicon, args.aggregate).with_context(|| name.clone())?;
         ensure!(
             !sentences.is_empty(),
             "{name}: there are no sentences; write one JSON object with `clauses` on each line"

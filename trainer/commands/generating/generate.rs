@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
 use utter_shared::check::FactError;
@@ -62,6 +62,9 @@ pub struct Args {
     /// Write to a file; .csv, .tsv and .xlsx give your table with a text column added
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+    /// Write the table as `mr,ref` training data
+    #[arg(long, requires = "out")]
+    pairs: bool,
 }
 
 fn width() -> RangedU64ValueParser<usize> {
@@ -88,6 +91,7 @@ impl Args {
                 );
                 self.write_table(path)
             }
+            Some(_) if self.pairs => bail!("--pairs needs --out to end in .csv, .tsv or .xlsx"),
             Some(path) => {
                 let input = self.data.data.as_ref().and_then(|p| p.canonicalize().ok());
                 let is_input = input.is_some() && input == path.canonicalize().ok();
@@ -164,7 +168,10 @@ impl Args {
 
     /// The user's table, with a column for each system and each of its n best.
     fn write_table(&self, path: &Path) -> Result<()> {
-        let data = self.data.load()?;
+        let mut data = self.data.load()?;
+        if self.pairs {
+            data.forget_table();
+        }
         let mut writers = self.writers(&data.records, data.format)?;
         let (is_alone, mut columns) = (writers.len() == 1, Vec::new());
         for writer in &mut writers {

@@ -89,7 +89,7 @@ fn would_run(cell: &str) -> bool {
 }
 
 /// The cell behind an apostrophe if it would run, as spreadsheets mark text.
-pub(super) fn guard(cell: &str) -> Cow<'_, str> {
+pub(crate) fn guard(cell: &str) -> Cow<'_, str> {
     if would_run(cell) {
         Cow::Owned(format!("'{cell}"))
     } else {

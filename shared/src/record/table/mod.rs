@@ -15,6 +15,7 @@ mod screen;
 pub(super) mod workbook;
 mod write;
 
+pub(crate) use cell::guard as guard_cell;
 use std::borrow::Cow;
 use std::sync::Arc;
 

@@ -21,6 +21,13 @@ fn the_name_is_the_subject_and_a_fact() {
 }
 
 #[test]
+fn brackets_in_a_triples_entities_are_no_dialogue_act() {
+    let triple = "Mercury_(element) | namedAfter | Mercury_(planet)";
+    assert_eq!(facts(triple), [triple.replace(" | ", "/")]);
+    assert_eq!(facts(&format!("inform({triple})")), facts(triple));
+}
+
+#[test]
 fn values_keep_their_commas_and_paired_brackets() {
     assert_eq!(facts("toys[a, b [c]]"), ["/toys/a, b [c]"]);
     assert_eq!(facts(r"path[C:\dir]"), [r"/path/C:\dir"]);
