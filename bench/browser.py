@@ -73,7 +73,9 @@ def call(address: str, body: object = None, method: str = "POST") -> Any:
 @contextmanager
 def chromium(*flags: str) -> Iterator[str]:
     """The address of a WebDriver session."""
-    with subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True) as driver:
+    with subprocess.Popen(
+        ["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True
+    ) as driver:
         try:
             started = next(line for line in driver.stdout or [] if "successfully" in line)
             sessions = f"http://127.0.0.1:{started.split()[-1].rstrip('.')}/session"

@@ -119,7 +119,9 @@ def decoding(subject: Subject, opennmt: OpenNmt) -> list[Result]:
     seconds = float(re.findall(r"Total translation time \(s\): ([\d.]+)", theirs.stderr)[0])
     memory = ours.peak_megabytes, theirs.peak_megabytes
     note = "the same weights; only Utter's time includes its start"
-    whole = Row(f"decode the test set, {subject.name}", OPENNMT, ours.seconds, seconds, *memory, note)
+    whole = Row(
+        f"decode the test set, {subject.name}", OPENNMT, ours.seconds, seconds, *memory, note
+    )
 
     source = subject.context.scratch / "one.txt"
     command: Command = [subject.context.utter, "symbols", "--mr", RECORD, "--recipe", subject.name]

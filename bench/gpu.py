@@ -20,7 +20,9 @@ def many_records(subject: Subject) -> tuple[Path, Path]:
     renamed = [row.replace("name[", f"name[{prefix}") for prefix in prefixes for row in rows]
     records, symbols = context.scratch / "many.csv", context.scratch / "many.txt"
     records.write_text("\n".join([header, *renamed]))
-    symbols.write_text(measure([context.utter, "symbols", records, "--recipe", subject.name]).stdout)
+    symbols.write_text(
+        measure([context.utter, "symbols", records, "--recipe", subject.name]).stdout
+    )
     return records, symbols
 
 
@@ -39,7 +41,9 @@ def run(context: Context) -> list[Result]:
     records, symbols = many_records(subject)
     decoded = subject.generate("gpu", records, repeats=2)
     print(decoded.stderr.strip(), file=sys.stderr)
-    runs = {kind: subject.torch(python, "decode", symbols, "cuda", kind) for kind in ("f32", "bf16")}
+    runs = {
+        kind: subject.torch(python, "decode", symbols, "cuda", kind) for kind in ("f32", "bf16")
+    }
     kind = min(runs, key=lambda kind: runs[kind].seconds)
     start = subject.generate("gpu", "--mr", "name[The Owl], eatType[pub]", repeats=2).seconds
     search = float(runs[kind].stdout.splitlines()[-1])

@@ -8,7 +8,16 @@ from pathlib import Path
 
 from harness import Context, Result, Row, Scaling
 
-ON_ANY_MACHINE = ["cpu", "browser", "readers", "metrics", "check", "realiser", "templates", "streaming"]
+ON_ANY_MACHINE = [
+    "cpu",
+    "browser",
+    "readers",
+    "metrics",
+    "check",
+    "realiser",
+    "templates",
+    "streaming",
+]
 
 
 def figure(value: float) -> str:

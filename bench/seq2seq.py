@@ -86,7 +86,9 @@ class Subject:
         """In f32 or under bf16 autocast, whichever is faster."""
 
         def speed(precision: str) -> Speed:
-            run = self.torch(python, "train", self.symbols("trainset"), device, precision, str(steps))
+            run = self.torch(
+                python, "train", self.symbols("trainset"), device, precision, str(steps)
+            )
             return Speed(float(run.stdout), run.peak_megabytes, precision)
 
         return max(map(speed, ("f32", "bf16")), key=lambda each: each.tokens_per_second)

@@ -100,13 +100,6 @@ pub fn add(from: &[f32], to: &mut [f32]) {
 }
 
 #[inline(always)]
-pub fn scale(row: &mut [f32], factor: f32) {
-    for value in row {
-        *value *= factor;
-    }
-}
-
-#[inline(always)]
 pub fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     let ((a, a_rest), (b, b_rest)) = (S::as_simd_f32s(a), S::as_simd_f32s(b));
     let mut even = Lanes::load(simd, a_rest, 0) * Lanes::load(simd, b_rest, 0);
@@ -157,10 +150,9 @@ fn largest<S: Simd>(simd: S, row: &[f32]) -> f32 {
     rest.iter().fold(most.max(), |most, &value| most.max(value))
 }
 
-/// Returns the row's largest value `m` and the sum of `e^(x - m)`, which replace it if `keep`.
+/// The sum of `e^(x - most)` over a row, whose values those terms replace if `keep`.
 #[inline(always)]
-pub fn exponentiate<S: Simd>(simd: S, row: &mut [f32], keep: bool) -> (f32, f32) {
-    let most = largest(simd, row);
+fn exponentiate<S: Simd>(simd: S, row: &mut [f32], most: f32, keep: bool) -> f32 {
     let (full, rest) = S::as_mut_simd_f32s(row);
     let mut total = Lanes::splat(simd, 0.0);
     for values in full {
@@ -176,30 +168,39 @@ pub fn exponentiate<S: Simd>(simd: S, row: &mut [f32], keep: bool) -> (f32, f32)
     if keep {
         rest.copy_from_slice(powers);
     }
-    (most, total.sum() + powers.iter().sum::<f32>())
+    total.sum() + powers.iter().sum::<f32>()
+}
+
+/// Replaces a row with its softmax times `factor`, and returns `ln Σ e^x`.
+#[inline(always)]
+pub fn softmax<S: Simd>(simd: S, row: &mut [f32], factor: f32) -> f32 {
+    let most = largest(simd, row);
+    let total = exponentiate(simd, row, most, true);
+    for value in row {
+        *value *= factor / total;
+    }
+    most + total.ln()
 }
 
 /// Returns the cross-entropy, and replaces the logits with its gradient times `factor`.
 #[inline(always)]
 pub fn cross_entropy<S: Simd>(simd: S, logits: &mut [f32], target: usize, factor: f32) -> f32 {
     let wanted = logits[target];
-    let (most, total) = exponentiate(simd, logits, true);
-    scale(logits, factor / total);
+    let normaliser = softmax(simd, logits, factor);
     logits[target] -= factor;
-    most + total.ln() - wanted
+    normaliser - wanted
 }
 
 /// Fills `out` with pairs of log-probability and id, best first, and the lower id on a tie.
 #[inline(always)]
 pub fn best<S: Simd>(simd: S, logits: &mut [f32], out: &mut [f32]) {
-    const BLOCK: usize = 32;
-    let (most, total) = exponentiate(simd, logits, false);
+    const BLOCK: usize = 64;
     let (pairs, _) = out.as_chunks_mut::<2>();
     pairs.fill([f32::NEG_INFINITY, 0.0]);
     let last = pairs.len() - 1;
     for (index, block) in logits.chunks(BLOCK).enumerate() {
         let bar = pairs[last][0];
-        if !block.iter().fold(false, |any, &logit| any | (logit > bar)) {
+        if block.len() == BLOCK && largest(simd, block) <= bar {
             continue;
         }
         for (id, &logit) in (index * BLOCK..).zip(block) {
@@ -213,7 +214,8 @@ pub fn best<S: Simd>(simd: S, logits: &mut [f32], out: &mut [f32]) {
             }
         }
     }
-    let normaliser = most + total.ln();
+    let most = pairs[0][0];
+    let normaliser = most + exponentiate(simd, logits, most, false).ln();
     for [logit, _] in pairs {
         *logit -= normaliser;
     }

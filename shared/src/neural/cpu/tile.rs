@@ -5,8 +5,9 @@ use pulp::Simd;
 
 use super::lanes::Lanes;
 
-/// The most rows in a tile. With the panel's width, its sums fill three quarters of the registers.
-pub const MAX_ROWS: usize = 6;
+/// The most rows in a tile. With the panel's width, its sums fill three quarters of the registers,
+/// or half under WebAssembly, whose engines spill any more.
+pub const MAX_ROWS: usize = if cfg!(target_arch = "wasm32") { 4 } else { 6 };
 
 /// How many registers wide a panel is.
 pub const fn panel_registers<S: Simd>() -> usize {

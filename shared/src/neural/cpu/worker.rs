@@ -278,8 +278,7 @@ impl Run<'_> {
                     *score = weight * (*score - mean);
                 }
             } else {
-                let (_, total) = rows::exponentiate(simd, scores, true);
-                rows::scale(scores, 1.0 / total);
+                rows::softmax(simd, scores, 1.0);
             }
             rows::blend(simd, scores, values, op.values.stride, out);
         }
