@@ -14,12 +14,14 @@ RECORD = "name[The Owl], eatType[pub], food[Italian], area[riverside], familyFri
 
 CEILING = """
 import time, torch
-def rate(kind):
-    a = torch.randn(2048, 2048).to(kind)
+def rate(a):
     start = time.perf_counter()
     a @ a
     return 2 * 2048**3 / (time.perf_counter() - start)
-print(*(max(rate(kind) for _ in range(8)) for kind in (torch.float32, torch.bfloat16)))
+a = torch.randn(2048, 2048)
+# NumPy's library is much the faster of the two on some processors.
+for kinds in ([a, a.numpy()], [a.bfloat16()]):
+    print(max(rate(kind) for kind in kinds * 8))
 """
 
 
