@@ -57,9 +57,6 @@ fn split_act(text: &str) -> Option<(&str, &str)> {
         && name
             .chars()
             .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-    // `Mercury_(element) | namedAfter | Mercury_(planet)` is a triple, whose subject closes the bracket.
-    let closes_early = contents.split_once('|').is_some_and(|(subject, _)| {
-        !subject.contains(['[', '=']) && subject.matches(')').count() > subject.matches('(').count()
-    });
-    (is_word && !closes_early).then_some((act, contents))
+    // `Mercury_(element) | namedAfter | Mercury_(planet)` is a triple.
+    (is_word && !name.ends_with('_')).then_some((act, contents))
 }
