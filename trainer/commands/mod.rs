@@ -4,8 +4,10 @@ mod checking;
 mod data;
 mod english;
 mod generating;
+mod publishing;
 mod reproducing;
 mod scoring;
+mod studying;
 mod templates;
 
 use std::process::ExitCode;
@@ -26,6 +28,10 @@ pub enum Command {
     Templates(templates::Command),
     #[command(flatten)]
     Reproducing(reproducing::Command),
+    #[command(flatten)]
+    Studying(studying::Command),
+    #[command(flatten)]
+    Publishing(publishing::Command),
 }
 
 impl Command {
@@ -38,6 +44,8 @@ impl Command {
             Self::English(command) => command.run(),
             Self::Templates(command) => command.run(),
             Self::Reproducing(command) => command.run(),
+            Self::Studying(command) => command.run(),
+            Self::Publishing(command) => command.run(),
         }
     }
 }
