@@ -1,7 +1,5 @@
 //! References in plain text: parallel files with a line for each record, or one file of groups.
 
-use unicode_normalization::UnicodeNormalization;
-
 use crate::record::{self, Format, ReadOptions};
 
 /// Files are numbered from 0.
@@ -37,8 +35,7 @@ struct Lines<'a>(Vec<&'a str>);
 
 impl<'a> Lines<'a> {
     fn of(text: &'a str) -> Self {
-        let line_end = if text.contains('\n') { '\n' } else { '\r' };
-        Self(text.split_terminator(line_end).map(str::trim).collect())
+        Self(record::lines(text).map(str::trim).collect())
     }
 
     /// How many there are up to the last that has a text.
@@ -126,25 +123,12 @@ pub fn read_references(
             });
         };
         for (references, texts) in references.iter_mut().zip(by_record) {
-            references.extend(
-                texts
-                    .iter()
-                    .filter(|text| !text.is_empty())
-                    .map(|text| composed(text)),
-            );
+            references.extend(texts.iter().copied().filter_map(record::reference));
         }
     }
     match references.iter().position(Vec::is_empty) {
         Some(at) => Err(ReferenceError::Blank { line: at + 1 }),
         None => Ok(references),
-    }
-}
-
-fn composed(text: &str) -> String {
-    if text.is_ascii() {
-        text.to_owned()
-    } else {
-        text.nfc().collect()
     }
 }
 

@@ -46,7 +46,7 @@ pub(super) fn count_line_ends(text: &str) -> usize {
 }
 
 /// The lines of a text, whichever way they end.
-pub(super) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn lines(mut text: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         if text.is_empty() {
             return None;
@@ -133,6 +133,6 @@ pub(super) fn tidy_text(text: &str) -> String {
 }
 
 /// A reference text, unless it is empty: an empty one is absent.
-pub(super) fn reference(text: &str) -> Option<String> {
+pub(crate) fn reference(text: &str) -> Option<String> {
     Some(tidy_text(text)).filter(|text| !text.is_empty())
 }

@@ -24,6 +24,7 @@ mod xml;
 
 pub use batches::Batches;
 pub use characters::decode;
+pub(crate) use characters::{lines, reference};
 pub use dataset::{Dataset, Format, ReadOptions};
 pub use error::{Place, ReadError};
 pub use limits::{MAX_FILE_BYTES, check_size};
@@ -31,7 +32,7 @@ pub use model::{Fact, Qualifier, Record, Shape};
 pub use mr::{parse_mr, to_mr};
 pub use outputs::read_outputs;
 pub use recognise::read;
-pub use statistics::{Sequences, Sizes};
+pub use statistics::Sizes;
 pub(crate) use table::guard_cell;
 pub use table::{TableKind, write_table};
 pub use words::{plain_value, property_words};

@@ -2,23 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
-
+use super::counts::SymbolCounts;
 use super::plan::{Corpus, Experiment, Run, corpora_for};
 use super::results::{Line, Part, Results};
 use super::templates::Tally;
 use crate::check::{Checker, ErrorKind, Report};
 use crate::metrics::{Comparison, Delexicalise, Metric, Runs, ScoreError, bleu, diversity};
 use crate::record::Record;
-
-/// What `utter stats --json` says of a training set, in one unit.
-#[derive(Clone, Copy, Debug, Deserialize)]
-pub struct SymbolCounts {
-    pub input_length: f64,
-    pub text_length: f64,
-    pub input_vocabulary: u32,
-    pub output_vocabulary: u32,
-}
 
 pub struct Splits {
     pub corpus: Corpus,
@@ -149,10 +139,10 @@ fn add_comparison(part: &mut Part, corpus: Corpus, models: &[Model], comparison:
 fn add_counts(part: &mut Part, splits: &Splits) {
     for (counts, unit) in splits.counts.iter().flatten().zip(["words", "characters"]) {
         let values = vec![
-            counts.input_length,
-            counts.text_length,
-            counts.input_vocabulary.into(),
-            counts.output_vocabulary.into(),
+            counts.input_length.unwrap_or_default(),
+            counts.text_length.unwrap_or_default(),
+            counts.input_vocabulary as f64,
+            counts.output_vocabulary as f64,
         ];
         part.add(Line::mean(format!("{} {unit}", splits.corpus), &[values]));
     }

@@ -3,16 +3,20 @@
 use std::io::Write;
 
 use anyhow::Result;
-use rayon::prelude::*;
-use serde::Serialize;
 use serde_json::json;
-use utter_shared::neural::preprocess::{Scheme, Unit};
-use utter_shared::record::{Record, Sequences, Sizes};
+use utter_shared::record::Sizes;
+use utter_shared::reproduction::SymbolCounts;
 
 use crate::input::DataArgs;
 use crate::output;
 
+const EXAMPLES: &str = "\
+Examples:
+  utter stats products.csv
+  utter stats e2e:train --json";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     data: DataArgs,
@@ -21,47 +25,14 @@ pub struct Args {
     json: bool,
 }
 
-/// A column of Table 1 in Jagfeld et al. (2018).
-#[derive(Serialize)]
-struct Column {
-    input_length: Option<f64>,
-    text_length: Option<f64>,
-    input_vocabulary: usize,
-    output_vocabulary: usize,
-}
-
-impl Column {
-    fn of(records: &[Record], unit: Unit) -> Self {
-        let scheme = Scheme::new(unit);
-        let add = |(mut inputs, mut texts): (Sequences, Sequences), record: &Record| {
-            let input = scheme.input(record);
-            inputs.add(input.source().iter(), record.references.len().max(1));
-            for target in input.targets(&record.references) {
-                texts.add(target.iter(), 1);
-            }
-            (inputs, texts)
-        };
-        let parts = records.par_iter().fold(Default::default, add);
-        let (inputs, texts) =
-            parts.reduce(Default::default, |a, b| (a.0.merged(b.0), a.1.merged(b.1)));
-        Self {
-            input_length: inputs.mean_length(),
-            text_length: texts.mean_length(),
-            input_vocabulary: inputs.vocabulary_size(),
-            output_vocabulary: texts.vocabulary_size(),
-        }
-    }
-
-    fn cells(&self) -> [String; 4] {
-        let length =
-            |mean: Option<f64>| mean.map_or_else(|| "-".to_owned(), |mean| format!("{mean:.1}"));
-        [
-            length(self.input_length),
-            length(self.text_length),
-            self.input_vocabulary.to_string(),
-            self.output_vocabulary.to_string(),
-        ]
-    }
+fn cells(counts: &SymbolCounts) -> [String; 4] {
+    let length = |mean: Option<f64>| mean.map_or_else(|| "-".into(), |mean| format!("{mean:.1}"));
+    [
+        length(counts.input_length),
+        length(counts.text_length),
+        counts.input_vocabulary.to_string(),
+        counts.output_vocabulary.to_string(),
+    ]
 }
 
 const ROWS: [&str; 4] = [
@@ -75,8 +46,7 @@ impl Args {
     pub fn run(self) -> Result<()> {
         let data = self.data.load()?;
         let sizes = Sizes::of(&data.records);
-        let [word, character] =
-            [Unit::Word, Unit::Character].map(|unit| Column::of(&data.records, unit));
+        let [word, character] = SymbolCounts::of(&data.records);
         let mut out = output::stdout();
         if self.json {
             let mut all = json!(sizes);
@@ -89,7 +59,7 @@ impl Args {
             print_sizes(&mut out, &sizes)?;
             writeln!(out, "\n{:19}{:>8}{:>11}", "", "word", "character")?;
             for (row, (word, character)) in
-                ROWS.iter().zip(word.cells().iter().zip(character.cells()))
+                ROWS.iter().zip(cells(&word).iter().zip(cells(&character)))
             {
                 writeln!(out, "{row:19}{word:>8}{character:>11}")?;
             }

@@ -1,14 +1,11 @@
 //! Finding and reading the raw data.
 
 use std::path::{Path, PathBuf};
-use std::process::Stdio;
 
-use anyhow::{Context, Result, ensure};
-use serde::Deserialize;
+use anyhow::{Result, ensure};
 use utter_shared::record::Dataset;
 use utter_shared::reproduction::{Corpus, Splits, SymbolCounts};
 
-use super::utter;
 use crate::input::{ReadArgs, catalogue};
 
 pub struct Split {
@@ -60,28 +57,14 @@ impl RawCorpus {
         })
     }
 
-    pub fn into_splits(self, with_counts: bool) -> Result<Splits> {
-        Ok(Splits {
-            counts: with_counts.then(|| self.counts()).transpose()?,
+    pub fn into_splits(self, with_counts: bool) -> Splits {
+        Splits {
+            counts: with_counts.then(|| SymbolCounts::of(&self.train.data.records)),
             corpus: self.corpus,
             credit: self.credit,
             train: self.train.data.records,
             dev: self.dev.data.records,
             test: self.test.data.records,
-        })
-    }
-
-    fn counts(&self) -> Result<[SymbolCounts; 2]> {
-        #[derive(Deserialize)]
-        struct Stats {
-            word: SymbolCounts,
-            character: SymbolCounts,
         }
-        let mut stats = utter("stats")?;
-        stats.args(["--json", "--"]).arg(&self.train.path);
-        let output = stats.stderr(Stdio::inherit()).output()?;
-        let stats: Stats = serde_json::from_slice(&output.stdout)
-            .with_context(|| format!("cannot count the symbols of {}", self.train.data.name))?;
-        Ok([stats.word, stats.character])
     }
 }

@@ -154,7 +154,7 @@ impl Args {
         Ok(Evidence {
             finished,
             missing: missing.iter().map(|folder| folder.run).collect(),
-            corpora: corpora.into_iter().map(splits).collect::<Result<_>>()?,
+            corpora: corpora.into_iter().map(splits).collect(),
         })
     }
 
