@@ -15,9 +15,18 @@ use clap::Parser;
 /// The exit status for bad input. `utter check` keeps 1 for texts with errors.
 const BAD_INPUT: u8 = 2;
 
+const EXAMPLES: &str = "\
+Examples:
+  utter generate products.csv --out described.xlsx
+  utter generate --mr 'name[The Owl], eatType[pub], food[Italian]'
+  utter train described.csv --out run
+  utter check products.csv texts.txt
+
+`utter COMMAND --help` gives a command's options and examples.";
+
 /// Turns structured data into English and shows which facts each text says
 #[derive(Parser)]
-#[command(name = "utter", version)]
+#[command(name = "utter", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: commands::Command,

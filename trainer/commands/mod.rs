@@ -1,6 +1,7 @@
 //! The commands, grouped by what they work on.
 
 mod checking;
+mod completions;
 mod data;
 mod english;
 mod generating;
@@ -32,6 +33,8 @@ pub enum Command {
     Studying(studying::Command),
     #[command(flatten)]
     Publishing(publishing::Command),
+    /// Prints the script with which a shell completes commands and options
+    Completions(completions::Args),
 }
 
 impl Command {
@@ -46,6 +49,7 @@ impl Command {
             Self::Reproducing(command) => command.run(),
             Self::Studying(command) => command.run(),
             Self::Publishing(command) => command.run(),
+            Self::Completions(args) => args.run().map(|()| ExitCode::SUCCESS),
         }
     }
 }

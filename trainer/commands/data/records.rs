@@ -8,7 +8,14 @@ use serde::Serialize;
 use crate::input::DataArgs;
 use crate::output;
 
+const EXAMPLES: &str = "\
+Examples:
+  utter records products.csv
+  utter records products.xlsx --sheet Stock --subject Title --ignore cost,supplier
+  utter records webnlg2017/train --count";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
     data: DataArgs,

@@ -6,8 +6,15 @@ use utter_shared::metrics::{Comparison, Metric};
 use super::inputs::InputArgs;
 use super::print::PrintArgs;
 
+const EXAMPLES: &str = "\
+Each OUTPUT is one system, and its files are its runs.
+
+Examples:
+  utter compare testset.csv word=word-1.txt,word-2.txt char=char-1.txt,char-2.txt
+  utter compare devset.csv texts.txt --human --table latex";
+
 #[derive(clap::Args)]
-#[command(after_help = "Each OUTPUT is one system, and its files are its runs.")]
+#[command(after_help = EXAMPLES)]
 pub struct Compare {
     /// Scores or sets of them, as in `utter eval` [default: bleu,rouge_l]
     #[arg(

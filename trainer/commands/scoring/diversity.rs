@@ -18,8 +18,15 @@ enum Placeholders {
     All,
 }
 
+const EXAMPLES: &str = "\
+Each OUTPUT is one system, and its files are its runs.
+
+Examples:
+  utter diversity testset.csv texts.txt
+  utter diversity testset.csv word=word-1.txt,word-2.txt --train trainset.csv";
+
 #[derive(clap::Args)]
-#[command(after_help = "Each OUTPUT is one system, and its files are its runs.")]
+#[command(after_help = EXAMPLES)]
 pub struct Diversity {
     /// The training data, for the shares of texts and sentences that are new
     #[arg(long, value_name = "DATA")]

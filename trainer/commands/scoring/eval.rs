@@ -21,7 +21,14 @@ enum By {
     Record,
 }
 
+const EXAMPLES: &str = "\
+Examples:
+  utter eval testset.csv texts.txt
+  utter eval testset.csv baseline.txt new.txt --metric bleu,chrf --by size
+  utter eval --refs references.txt texts.txt --table markdown";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Eval {
     /// Scores, or the sets main, e2e, rouge, coverage and all [default: main; all in JSON and CSV]
     #[arg(

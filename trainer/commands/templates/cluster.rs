@@ -10,7 +10,13 @@ use super::percent;
 use crate::input::DataArgs;
 use crate::output;
 
+const EXAMPLES: &str = "\
+Examples:
+  utter templates cluster described.csv
+  utter templates cluster people.jsonl --similarity 0.9 --clusters 3";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// The least cosine similarity, from 0 to 1, between a record's properties and its cluster's
     #[arg(long, default_value_t = 0.8, value_parser = parse_similarity)]

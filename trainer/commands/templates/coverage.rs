@@ -10,7 +10,13 @@ use super::{percent, shipped};
 use crate::input::{DataArgs, read_text};
 use crate::output;
 
+const EXAMPLES: &str = "\
+Examples:
+  utter templates coverage products.csv --system products.pack
+  utter templates coverage e2e:dev --system e2e-templates --json";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// A pack's file, or the name of a shipped pack
     #[arg(long, visible_alias = "pack", value_name = "PACK")]

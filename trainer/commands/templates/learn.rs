@@ -11,7 +11,13 @@ use super::percent;
 use crate::input::ReadArgs;
 use crate::output;
 
+const EXAMPLES: &str = "\
+Examples:
+  utter templates learn described.csv --out products.pack
+  utter generate products.csv --system products.pack";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Records with texts that people wrote for them
     #[arg(value_name = "DATA")]

@@ -28,6 +28,7 @@ pub enum Tool {
     /// Shows how much of some data a pack can say, and what it lacks
     Coverage(coverage::Args),
     /// Prints a shipped pack, to read or to start your own from
+    #[command(after_help = "Example:\n  utter templates show e2e-templates > mine.pack")]
     Show {
         #[arg(value_parser = PossibleValuesParser::new(SHIPPED.iter().map(|&(name, _)| name)))]
         name: String,

@@ -13,7 +13,13 @@ use ureq::Agent;
 use crate::input::catalogue::{DataSet, data_sets};
 use crate::output;
 
+const EXAMPLES: &str = "\
+Examples:
+  utter fetch e2e
+  utter stats e2e:train";
+
 #[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
 pub struct Args {
     /// e2e, e2e-cleaned or webnlg; wikiperson and wikibio say where to get them
     name: String,
