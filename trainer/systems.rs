@@ -52,19 +52,26 @@ impl Found {
         if let Some(model) = MODELS.iter().find(|model| model.name == name) {
             return Self::model(name, model.bytes);
         }
-        let mut path = Path::new(name).to_owned();
-        if path.is_dir() {
-            path.push(MODEL_FILE);
-            if !path.exists() {
-                bail!("{name} has no {MODEL_FILE}: name a run that has trained for an epoch");
-            }
-        } else if !path.exists() {
+        if !Path::new(name).exists() {
             let packs = template::SHIPPED.iter().map(|&(name, _)| name);
             let names: Vec<_> = (MODELS.iter().map(|model| model.name).chain(packs)).collect();
             bail!(
                 "`{name}` is no file, folder or shipped system; those are {}, and {RULES}",
                 names.join(", ")
             );
+        }
+        Self::file(Path::new(name))
+    }
+
+    /// A training run's folder, a model file or a template pack.
+    pub fn file(path: &Path) -> Result<Self> {
+        let mut path = path.to_owned();
+        if path.is_dir() {
+            let folder = path.display().to_string();
+            path.push(MODEL_FILE);
+            if !path.exists() {
+                bail!("{folder} has no {MODEL_FILE}: name a run that has trained for an epoch");
+            }
         }
         let shown = path.display().to_string();
         let bytes = std::fs::read(&path).with_context(|| format!("cannot read {shown}"))?;

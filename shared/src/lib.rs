@@ -9,6 +9,7 @@ pub mod english;
 pub mod metrics;
 #[cfg(feature = "neural")]
 pub mod neural;
+pub mod plan;
 pub mod record;
 pub mod reproduction;
 pub mod rules;

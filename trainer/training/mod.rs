@@ -2,6 +2,7 @@
 
 mod curve;
 mod folder;
+pub mod review;
 
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -45,11 +46,14 @@ pub fn train(
     open_folder: impl FnOnce(&Checkpoint) -> Result<Folder>,
 ) -> Result<ExitCode> {
     let (model, first_step) = (checkpoint.model.clone(), checkpoint.progress.step);
-    let per_epoch = train.pair_count().div_ceil(model.recipe.batch_size) as u64;
+    let per_epoch = train.steps_per_epoch(model.recipe.batch_size);
     let all_steps = per_epoch * model.recipe.epochs as u64;
     let last_step = all_steps.min(limits.max_steps.unwrap_or(u64::MAX));
-    if first_step >= last_step {
-        let mend = if first_step >= all_steps {
+    let has_stalled = checkpoint.progress.has_stalled(model.recipe.patience);
+    if first_step >= last_step || has_stalled {
+        let mend = if has_stalled {
+            "an early stop; to go on, give --set patience=0".into()
+        } else if first_step >= all_steps {
             format!(
                 "its last epoch; to go on, give more with --set epochs={}",
                 checkpoint.progress.perplexities.len() + 1
@@ -133,7 +137,14 @@ impl Run<'_> {
                 }
                 self.logged = Instant::now();
             }
-            if is_last {
+            let patience = self.checkpoint.model.recipe.patience;
+            let has_stalled = self.training.progress().has_stalled(patience);
+            if has_stalled {
+                self.say(&format!(
+                    "stopped early, after {patience} epochs without a new best"
+                ));
+            }
+            if is_last || has_stalled {
                 let model = self.folder.path().join(MODEL_FILE);
                 self.say(&format!("wrote {}", model.display()));
                 return Ok(ExitCode::SUCCESS);

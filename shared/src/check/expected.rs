@@ -6,7 +6,7 @@ use super::evidence::Evidence;
 use super::wordings::{Meaning, Property, Wordings, property_key, truth};
 use super::{Report, verdict};
 use crate::record::{Fact, Record, property_words};
-use crate::text::mention::{Class, Matcher, Word, Words};
+use crate::text::mention::{Class, Matcher, Mention, Sort, Word, Words};
 
 /// A record, prepared once for checking many texts.
 #[derive(Debug)]
@@ -96,6 +96,33 @@ impl<'a> RecordCheck<'a> {
 
     pub fn check(&self, text: &str) -> Report {
         verdict::judge(&Evidence::gather(self, &Words::new(text)))
+    }
+
+    pub(crate) fn mentions(&self, text: &str) -> Vec<Mention> {
+        self.matcher.find(text)
+    }
+
+    /// Whether texts leave this fact to be understood, as they do a person's gender.
+    pub(crate) fn is_implied(&self, fact: usize) -> bool {
+        self.facts[fact].wording.is_some_and(|known| known.implied)
+    }
+
+    /// Whether this fact is a yes or a no.
+    pub(crate) fn is_answer(&self, fact: usize) -> bool {
+        self.facts[fact].truth.is_some()
+    }
+
+    pub(crate) fn is_blank(&self, fact: usize) -> bool {
+        self.facts[fact].is_blank
+    }
+
+    /// Whether the wordings know this fact's property, and its value if that is no name.
+    pub(crate) fn has_wording(&self, fact: usize) -> bool {
+        let expected = &self.facts[fact];
+        let is_name = self.matcher.sort(expected.value) == Sort::Name;
+        self.record.facts[fact].names_subject()
+            || (expected.wording)
+                .is_some_and(|known| !known.closed || expected.is_listed || is_name)
     }
 
     fn add_fact(&mut self, fact: &Fact) {

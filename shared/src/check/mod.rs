@@ -24,3 +24,5 @@ pub use expected::RecordCheck;
 pub use rates::{Coverage, SlotErrors, coverage, slot_error_rate};
 pub use report::{ErrorKind, FactError, Report};
 pub use wordings::{Wordings, WordingsError, WordingsFile, learn_wordings};
+
+pub(crate) use wordings::{property_key, value_key};

@@ -11,7 +11,7 @@ use super::training::Progress;
 
 const FORMAT: Format = Format {
     kind: "checkpoint",
-    version: 1,
+    version: 2,
 };
 
 /// The CPU's choices that change the rounding of a run, and so are kept when it resumes.

@@ -11,6 +11,7 @@ use super::preprocess::{Scheme, Symbols};
 use super::program::{Dropout, MAX_SYMBOLS};
 use super::recipe::Recipe;
 use super::vocabulary::{END, Vocabulary};
+use crate::plan::{Cleaning, Lesson, Planning};
 use crate::record::Record;
 use crate::text::Capitals;
 
@@ -28,16 +29,44 @@ pub enum CorpusError {
         length: usize,
     },
     #[error("{0}")]
-    TooLarge(String),
+    Unfit(String),
+    #[error(
+        "none of the {0} texts says its record's facts and no more; see what `utter check` finds in them, and that each text is beside its own record"
+    )]
+    Unaligned(usize),
 }
 
 pub struct Corpus {
     sources: Vec<Vec<u32>>,
     /// Each text, after the index of its source.
     pairs: Vec<(usize, Vec<u32>)>,
+    /// What was changed in the texts, for a planned model.
+    pub cleaning: Option<Cleaning>,
 }
 
 type Symbolised = Vec<(Symbols, Vec<Symbols>)>;
+
+fn lessons(
+    planning: &Planning,
+    records: &[Record],
+) -> Result<(Symbolised, Option<Cleaning>), CorpusError> {
+    let checker = (planning.checker()).map_err(|error| CorpusError::Unfit(error.to_string()))?;
+    let (mut lessons, cleaning) = planning.lessons(records, &checker);
+    let fits = |symbols: &str| symbols.split(' ').nth(MAX_SYMBOLS).is_none();
+    lessons.retain(|lesson| fits(&lesson.source) && fits(&lesson.target));
+    match (lessons.len(), cleaning.texts) {
+        (_, 0) => return Err(CorpusError::Empty),
+        (0, texts) => return Err(CorpusError::Unaligned(texts)),
+        _ => {}
+    }
+    let symbols = |lesson: Lesson| {
+        (
+            Symbols::words(lesson.source),
+            vec![Symbols::words(lesson.target)],
+        )
+    };
+    Ok((lessons.into_iter().map(symbols).collect(), Some(cleaning)))
+}
 
 fn symbolise(scheme: &Scheme, records: &[Record]) -> Result<Symbolised, CorpusError> {
     let usable = |record: &Record| !record.facts.is_empty() && !record.references.is_empty();
@@ -77,13 +106,19 @@ impl Corpus {
         seed: u64,
         records: &[Record],
     ) -> Result<(Model, Self), CorpusError> {
-        let scheme = Scheme::learn(recipe.unit, recipe.copied.clone(), records);
-        let references = records.iter().flat_map(|record| &record.references);
-        let (symbolised, capitals) = rayon::join(
-            || symbolise(&scheme, records),
-            || Capitals::learn(references.map(String::as_str)),
-        );
-        let symbolised = symbolised?;
+        let (scheme, planning, capitals, (symbolised, cleaning)) = if recipe.planned {
+            let (planning, capitals) = Planning::learn(records);
+            let lessons = lessons(&planning, records)?;
+            (Scheme::new(recipe.unit), Some(planning), capitals, lessons)
+        } else {
+            let scheme = Scheme::learn(recipe.unit, recipe.copied.clone(), records);
+            let references = records.iter().flat_map(|record| &record.references);
+            let (symbolised, capitals) = rayon::join(
+                || symbolise(&scheme, records),
+                || Capitals::learn(references.map(String::as_str)),
+            );
+            (scheme, None, capitals, (symbolised?, None))
+        };
         let sources = || symbolised.iter().map(|(source, _)| source);
         let targets = || symbolised.iter().flat_map(|(_, targets)| targets);
         let length = |symbols: &Symbols| symbols.iter().count();
@@ -97,21 +132,26 @@ impl Corpus {
             capitals,
             longest_source: sources().map(length).max().unwrap_or(0),
             longest_target: targets().map(length).max().unwrap_or(0),
+            planning,
         };
         if model.longest_target == 0 {
             return Err(CorpusError::Empty);
         }
-        model.sizes().validate().map_err(CorpusError::TooLarge)?;
-        let corpus = Self::encode(&model, &symbolised);
+        model.sizes().validate().map_err(CorpusError::Unfit)?;
+        let corpus = Self::encode(&model, &symbolised, cleaning);
         Ok((model, corpus))
     }
 
     /// Other records, in a model's symbols.
     pub fn new(model: &Model, records: &[Record]) -> Result<Self, CorpusError> {
-        Ok(Self::encode(model, &symbolise(&model.scheme, records)?))
+        let (symbolised, cleaning) = match &model.planning {
+            Some(planning) => lessons(planning, records)?,
+            None => (symbolise(&model.scheme, records)?, None),
+        };
+        Ok(Self::encode(model, &symbolised, cleaning))
     }
 
-    fn encode(model: &Model, symbolised: &Symbolised) -> Self {
+    fn encode(model: &Model, symbolised: &Symbolised, cleaning: Option<Cleaning>) -> Self {
         let pairs = (symbolised.par_iter().enumerate()).flat_map_iter(|(source, (_, targets))| {
             targets.iter().map(move |target| {
                 let mut ids = model.target_vocabulary.ids(target);
@@ -125,11 +165,16 @@ impl Corpus {
                 .map(|(s, _)| model.source_vocabulary.ids(s)))
             .collect(),
             pairs: pairs.collect(),
+            cleaning,
         }
     }
 
     pub fn pair_count(&self) -> usize {
         self.pairs.len()
+    }
+
+    pub fn steps_per_epoch(&self, batch_size: usize) -> u64 {
+        self.pairs.len().div_ceil(batch_size) as u64
     }
 
     /// The symbols to predict, each text's end included.

@@ -1,6 +1,8 @@
 //! A model on a device, turning records into n-best lists of texts.
 
+use std::cmp::Reverse;
 use std::pin::pin;
+use std::sync::Arc;
 use std::task::{Context, Poll, Waker};
 
 use rayon::prelude::*;
@@ -12,13 +14,11 @@ use super::gpu::{Gpu, GpuRunner};
 use super::layout::Layout;
 use super::model::Model;
 use super::network::Stepper;
-use super::preprocess::Input;
 use super::program::MAX_SYMBOLS;
 use super::recipe::MAX_BEAM;
-use super::search::{Search, Sequence, beam_search};
-use super::vocabulary::UNKNOWN;
-use crate::record::{Record, Shape};
-use crate::system::{AttentionMap, Candidate};
+use super::search::{Search, Sequence, Source, beam_search};
+use super::voice::{Hypothesis, Prompt, Voice};
+use crate::record::Record;
 
 /// Where a model runs.
 #[derive(Clone)]
@@ -28,16 +28,6 @@ pub enum Device {
     Gpu(Gpu),
 }
 
-/// One text that a model proposes.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Hypothesis {
-    pub candidate: Candidate,
-    /// False if the model never ended it.
-    pub finished: bool,
-    /// Whether it has a placeholder that the record has no value for.
-    pub has_stray_placeholder: bool,
-}
-
 enum Engine {
     Cpu(Weights),
     #[cfg(feature = "wgpu")]
@@ -45,7 +35,7 @@ enum Engine {
 }
 
 pub struct Generator {
-    model: Model,
+    voice: Arc<Voice>,
     layout: Layout,
     engine: Engine,
 }
@@ -53,43 +43,87 @@ pub struct Generator {
 impl Generator {
     pub fn new(model: Model, weights: Vec<f32>, device: &Device) -> Result<Self, DeviceError> {
         let layout = model.layout();
+        let voice = Voice::new(model).map_err(|error| DeviceError(error.to_string()))?;
         let engine = match device {
             Device::Cpu => Engine::Cpu(Weights::for_decoding(&layout, weights)),
             #[cfg(feature = "wgpu")]
             Device::Gpu(gpu) => Engine::Gpu(Box::new(GpuRunner::new(gpu, weights)?)),
         };
         Ok(Self {
-            model,
+            voice: Arc::new(voice),
             layout,
             engine,
         })
     }
 
     pub fn model(&self) -> &Model {
-        &self.model
+        &self.voice.model
     }
 
-    /// Up to `beam` distinct texts for each record, best first. A record gets none if it has no
-    /// facts, or more than [`MAX_SYMBOLS`] symbols.
+    pub(crate) fn voice(&self) -> &Arc<Voice> {
+        &self.voice
+    }
+
+    /// Up to `beam` distinct texts for each record, best first, with no guard. A record gets none
+    /// if it has no facts, or more than [`MAX_SYMBOLS`] symbols.
     pub async fn generate(
         &mut self,
         records: &[&Record],
         beam: usize,
         attention: bool,
     ) -> Result<Vec<Vec<Hypothesis>>, DeviceError> {
-        let (model, layout) = (&self.model, &self.layout);
+        let voice = self.voice.clone();
+        let prompt = |&record| {
+            let check = voice.checker.prepare(record);
+            let (plan, _) = voice.plans(record, &check, 1).pop()?;
+            voice.prompt(record, &check, plan.as_ref(), false)
+        };
+        let prompts: Vec<_> = records.par_iter().map(prompt).collect();
+        let found = self
+            .search(prompts.iter().flatten(), beam, attention)
+            .await?;
+        let mut found = found.iter();
+        let list = |prompt: &Option<Prompt>| {
+            let mut list: Vec<Hypothesis> = Vec::new();
+            for sequence in prompt
+                .iter()
+                .flat_map(|_| found.next())
+                .flat_map(|own| own.iter())
+            {
+                let worded = prompt.iter().map(|prompt| voice.word(prompt, sequence).0);
+                let is_new = |new: &Hypothesis| {
+                    let text = &new.candidate.text;
+                    !text.is_empty() && list.iter().all(|earlier| earlier.candidate.text != *text)
+                };
+                list.extend(worded.filter(is_new).collect::<Vec<_>>());
+            }
+            list
+        };
+        Ok(prompts.iter().map(list).collect())
+    }
+
+    /// Up to `beam` sequences for each prompt, best first.
+    pub(crate) async fn search<'a>(
+        &mut self,
+        prompts: impl Iterator<Item = &'a Prompt<'a>>,
+        beam: usize,
+        attention: bool,
+    ) -> Result<Vec<Arc<Vec<Sequence>>>, DeviceError> {
+        let layout = &self.layout;
         let search = Search {
             beam: beam.clamp(1, MAX_BEAM),
-            max_length: model.longest_target.min(MAX_SYMBOLS) * 5 / 4 + 8,
+            max_length: self.model().longest_target.min(MAX_SYMBOLS) * 5 / 4 + 8,
             attention,
         };
-        let mut jobs: Vec<_> = (records.par_iter().enumerate())
-            .filter_map(|(index, record)| Some((index, model.encode(record)?)))
-            .collect();
+        let source = |prompt: &'a Prompt| Source {
+            symbols: &prompt.ids,
+            constraint: prompt.constraint.as_ref(),
+        };
+        let mut jobs: Vec<_> = prompts.map(source).enumerate().collect();
         // Inputs of like length end at about the same step, and equal ones are searched once.
-        jobs.sort_by(|(_, (_, a)), (_, (_, b))| (b.len(), b).cmp(&(a.len(), a)));
-        let groups: Vec<_> = jobs.chunk_by(|(_, a), (_, b)| a.1 == b.1).collect();
-        let sources: Vec<_> = groups.iter().map(|group| &*group[0].1.1).collect();
+        jobs.sort_by_key(|&(_, source)| (Reverse(source.symbols.len()), source));
+        let groups: Vec<_> = jobs.chunk_by(|a, b| a.1 == b.1).collect();
+        let sources: Vec<_> = groups.iter().map(|group| group[0].1).collect();
 
         let mut found = Vec::with_capacity(sources.len());
         match &mut self.engine {
@@ -121,15 +155,12 @@ impl Generator {
             }
         }
 
-        let worded = groups
-            .par_iter()
-            .zip(&found)
-            .flat_map(|(group, sequences)| {
-                (group.par_iter()).map(|(index, (input, _))| (*index, model.word(input, sequences)))
-            });
-        let mut lists = vec![Vec::new(); records.len()];
-        for (index, list) in worded.collect::<Vec<_>>() {
-            lists[index] = list;
+        let mut lists = vec![Arc::default(); jobs.len()];
+        for (group, sequences) in groups.into_iter().zip(found) {
+            let sequences = Arc::new(sequences);
+            group
+                .iter()
+                .for_each(|&(index, _)| lists[index] = Arc::clone(&sequences));
         }
         Ok(lists)
     }
@@ -137,14 +168,14 @@ impl Generator {
 
 /// Cuts sources, sorted from the longest, into batches that suit a device.
 fn cut<'a>(
-    mut sources: &'a [&'a [u32]],
+    mut sources: &'a [Source<'a>],
     layout: &Layout,
     beam: usize,
     capacity: Capacity,
-) -> Vec<&'a [&'a [u32]]> {
+) -> Vec<&'a [Source<'a>]> {
     let mut batches = Vec::new();
     while let Some(longest) = sources.first() {
-        let room = capacity.work / Stepper::work_per_source(layout, longest.len(), beam);
+        let room = capacity.work / Stepper::work_per_source(layout, longest.symbols.len(), beam);
         let size = room.min(capacity.rows / beam).clamp(1, sources.len());
         batches.extend(sources.split_off(..size));
     }
@@ -156,57 +187,5 @@ pub(super) fn now<T>(future: impl Future<Output = T>) -> T {
     match pin!(future).poll(&mut Context::from_waker(Waker::noop())) {
         Poll::Ready(result) => result,
         Poll::Pending => unreachable!("the CPU finishes a program before it returns"),
-    }
-}
-
-impl Model {
-    fn encode<'a>(&'a self, record: &'a Record) -> Option<(Input<'a>, Vec<u32>)> {
-        if !(1..=MAX_SYMBOLS).contains(&record.facts.len()) {
-            return None;
-        }
-        let input = self.scheme.input(record);
-        let ids = self.source_vocabulary.ids(&input.source());
-        (ids.len() <= MAX_SYMBOLS).then_some((input, ids))
-    }
-
-    /// Whether a record is like those of training: their shape, their attributes, their symbols,
-    /// and no longer. For any other, the model's text is not to be trusted.
-    pub fn is_familiar_with(&self, record: &Record) -> bool {
-        let knows_all = || record.facts.iter().all(|f| self.scheme.knows(&f.property));
-        let fits = |(_, ids): (_, Vec<u32>)| {
-            ids.len() <= self.longest_source * 5 / 4 && !ids.contains(&UNKNOWN)
-        };
-        record.shape == self.shape
-            && (self.shape == Shape::Triples || knows_all())
-            && self.encode(record).is_some_and(fits)
-    }
-
-    fn word(&self, input: &Input, sequences: &[Sequence]) -> Vec<Hypothesis> {
-        let mut list: Vec<Hypothesis> = Vec::with_capacity(sequences.len());
-        for sequence in sequences {
-            let symbols = sequence.symbols.iter();
-            let symbols: Vec<_> = symbols
-                .map(|&id| self.target_vocabulary.symbol(id))
-                .collect();
-            let text = input.restore(&symbols, &self.capitals);
-            if text.is_empty() || list.iter().any(|earlier| earlier.candidate.text == text) {
-                continue;
-            }
-            let attention = (!sequence.attention.is_empty()).then(|| AttentionMap {
-                input: input.source().iter().map(Into::into).collect(),
-                output: symbols.iter().map(|&symbol| symbol.into()).collect(),
-                weights: sequence.attention.clone(),
-            });
-            list.push(Hypothesis {
-                candidate: Candidate {
-                    text,
-                    score: sequence.score,
-                    attention,
-                },
-                finished: sequence.finished,
-                has_stray_placeholder: symbols.iter().any(|symbol| input.is_stray(symbol)),
-            });
-        }
-        list
     }
 }

@@ -4,6 +4,7 @@
 //! carry those out. Training, native decoding and the browser all use that one definition.
 
 mod checkpoint;
+mod constraint;
 mod corpus;
 mod cpu;
 mod device;
@@ -20,6 +21,7 @@ mod search;
 mod stored;
 mod training;
 mod vocabulary;
+mod voice;
 
 #[cfg(test)]
 mod properties;
@@ -31,7 +33,7 @@ mod tests;
 pub use checkpoint::{Arithmetic, Checkpoint};
 pub use corpus::{Corpus, CorpusError, fingerprint, hold_out};
 pub use device::{DeviceError, Learner, Snapshot};
-pub use generator::{Device, Generator, Hypothesis};
+pub use generator::{Device, Generator};
 #[cfg(feature = "wgpu")]
 pub use gpu::Gpu;
 pub use model::{Model, Storage};
@@ -39,3 +41,9 @@ pub use program::MAX_SYMBOLS;
 pub use recipe::{MAX_BEAM, Optimizer, Precision, RECIPES, Recipe, RecipeError};
 pub use stored::FileError;
 pub use training::{Progress, Training};
+pub use voice::Hypothesis;
+
+pub(crate) use {
+    search::Sequence,
+    voice::{Prompt, Voice},
+};

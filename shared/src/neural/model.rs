@@ -11,12 +11,13 @@ use super::preprocess::Scheme;
 use super::recipe::Recipe;
 use super::stored::{FileError, Format, Tensor};
 use super::vocabulary::Vocabulary;
+use crate::plan::Planning;
 use crate::record::Shape;
 use crate::text::Capitals;
 
 const FORMAT: Format = Format {
     kind: "model",
-    version: 1,
+    version: 2,
 };
 
 /// All that generation needs but the weights.
@@ -33,6 +34,9 @@ pub struct Model {
     /// The most symbols in a training input, and in a training text.
     pub longest_source: usize,
     pub longest_target: usize,
+    /// `None` for the paper's models, and in all files of version 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub planning: Option<Planning>,
 }
 
 /// How a model file holds its matrices.
@@ -87,6 +91,12 @@ impl Model {
             tensors.push((name, tensor(Dtype::I8, &shape, steps)));
         }
         FORMAT.write(self, tensors)
+    }
+
+    /// The model alone, which is quicker than with its weights.
+    pub fn without_weights(bytes: &[u8]) -> Result<Self, FileError> {
+        let (model, _) = FORMAT.read::<Self>(bytes)?;
+        model.validate().map(|()| model)
     }
 
     /// The model and its weights.

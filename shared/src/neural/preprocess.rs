@@ -1,13 +1,16 @@
 //! From records and texts to a model's symbols, and back (Jagfeld et al. 2018, section 4).
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::check::property_key;
+use crate::plan::Move;
 use crate::record::{Fact, Record, Shape, plain_value, property_words};
 use crate::text::mention::{Matcher, Placeholders};
-use crate::text::{Capitals, join_tokens, treebank, treebank_line};
+use crate::text::{Capitals, join_tokens, mark, treebank, treebank_line};
 
 /// What one symbol is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,6 +30,11 @@ pub struct Symbols {
 }
 
 impl Symbols {
+    pub(super) fn words(text: String) -> Self {
+        let unit = Unit::Word;
+        Self { text, unit }
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         let unit = self.unit;
         let pieces = (self.text).split_inclusive(move |c| unit == Unit::Character || c == ' ');
@@ -47,14 +55,10 @@ pub struct Scheme {
     order: Vec<String>,
 }
 
-/// The same for `eatType`, `Eat type` and `eat_type`.
-fn key(property: &str) -> impl Iterator<Item = char> {
-    let letters = property.chars().filter(|c| c.is_alphanumeric());
-    letters.flat_map(char::to_lowercase)
-}
-
 fn find(known: &[String], property: &str) -> Option<usize> {
-    known.iter().position(|other| key(other).eq(key(property)))
+    let exact = known.iter().position(|other| other == property);
+    let key = LazyCell::new(|| property_key(property));
+    exact.or_else(|| known.iter().position(|other| property_key(other) == *key))
 }
 
 impl Scheme {
@@ -102,22 +106,15 @@ impl Scheme {
             .collect();
         let mut slots: Vec<(String, &str)> = Vec::new();
         if record.shape == Shape::Triples {
-            let entities = record.facts.iter().flat_map(|f| [&f.subject, &f.value]);
-            let placeholders = Placeholders::of(record);
-            for entity in entities {
-                if let Some(name) = placeholders.name(entity)
-                    && slots.iter().all(|(known, _)| known != name)
-                {
-                    slots.push((name.to_owned(), entity));
-                }
-            }
+            slots = Placeholders::names(record);
         } else {
             facts.sort_by_cached_key(|(p, _)| find(&self.order, p).unwrap_or(usize::MAX));
             for (property, fact) in &mut facts {
                 *property = find(&self.order, property).map_or(*property, |at| &self.order[at]);
                 if fact.names_subject() || find(&self.copied, property).is_some() {
-                    let mut name: String = key(property).flat_map(char::to_uppercase).collect();
-                    let earlier = slots.iter().filter(|(n, _)| n.starts_with(&name)).count();
+                    let mut name = property_key(property).to_uppercase();
+                    let is_same = |other: &str| other.split('-').next() == Some(&name);
+                    let earlier = slots.iter().filter(|(other, _)| is_same(other)).count();
                     if earlier > 0 {
                         name = format!("{name}-{}", earlier + 1);
                     }
@@ -156,9 +153,21 @@ impl Input<'_> {
         slot.map(|&(_, value)| value)
     }
 
-    /// Whether a symbol is a placeholder, as only those have capitals, and not one of this record.
+    /// Only placeholders have capitals.
+    pub(super) fn is_placeholder(symbol: &str) -> bool {
+        symbol.starts_with(|c: char| c.is_ascii_uppercase())
+    }
+
+    /// Whether a symbol is a placeholder, and not one of this record.
     pub fn is_stray(&self, symbol: &str) -> bool {
-        symbol.starts_with(|c: char| c.is_ascii_uppercase()) && self.value_of(symbol).is_none()
+        Self::is_placeholder(symbol) && self.value_of(symbol).is_none()
+    }
+
+    /// The placeholders of the input, each of which a text must have at least once.
+    pub(super) fn moves(&self) -> impl Iterator<Item = (&str, Move)> {
+        let shown = |(name, value): &&(String, &str)| self.placeholder(value) == Some(name);
+        let slots = self.slots.iter().filter(shown).zip(0..u128::BITS);
+        slots.map(|((name, _), bit)| (name.as_str(), Move::at_will(1 << bit)))
     }
 
     /// The facts in the bracketed form of the paper's Figure 1.
@@ -191,18 +200,12 @@ impl Input<'_> {
     pub fn targets(&self, texts: &[String]) -> Vec<Symbols> {
         let matcher = (self.unit == Unit::Word).then(|| Matcher::of(self.record));
         let target = |text: &String| {
-            let (mut replaced, mut done) = (String::new(), 0);
-            for mention in matcher.iter().flat_map(|matcher| matcher.find(text)) {
-                if let Some(name) = self.placeholder(&mention.value) {
-                    // Spaces make it a token of its own, but would turn a quotation mark round.
-                    let space = |beside_quote| if beside_quote { "" } else { " " };
-                    let (before, after) = (&text[done..mention.range.start], mention.range.end);
-                    replaced.extend([before, space(before.ends_with('"')), name]);
-                    replaced.push_str(space(text[after..].starts_with('"')));
-                    done = after;
-                }
-            }
-            self.symbols(&(replaced + &text[done..]), treebank)
+            let replace =
+                |matcher: &Matcher| matcher.replace(text, |value| self.placeholder(value), " ");
+            self.symbols(
+                matcher.as_ref().map(replace).as_ref().unwrap_or(text),
+                treebank,
+            )
         };
         texts.iter().map(target).collect()
     }
@@ -231,7 +234,6 @@ impl Input<'_> {
     pub fn restore(&self, symbols: &[&str], capitals: &Capitals) -> String {
         let plain = |value| plain_value(value, self.record.shape);
         // Each value hides behind one private-use character while the capitals are put in.
-        let mark = |slot: usize| char::from_u32(0xF_0000 + slot as u32).unwrap_or_default();
         let text = match self.unit {
             Unit::Word => {
                 let marks: Vec<_> = (0..self.slots.len()).map(|s| mark(s).to_string()).collect();
@@ -251,26 +253,9 @@ impl Input<'_> {
                 spelt.iter().fold(symbols.concat(), hide)
             }
         };
-        let mut restored = String::new();
-        for c in capitals.restore(&text).chars() {
-            let slot = (c as usize).checked_sub(mark(0) as usize);
-            if let Some(&(_, value)) = slot.and_then(|slot| self.slots.get(slot)) {
-                push_value(&mut restored, &plain(value));
-            } else if !(c == '.' && restored.ends_with('.') && !text.contains("..")) {
-                restored.push(c);
-            }
-        }
-        restored
+        let values: Vec<_> = self.slots.iter().map(|&(_, value)| plain(value)).collect();
+        capitals.restore_around(&text, &values)
     }
-}
-
-/// Never "the The Mill".
-fn push_value(text: &mut String, value: &str) {
-    let word_before = text.strip_suffix(' ').and_then(|t| t.rsplit(' ').next());
-    if value.starts_with("The ") && word_before.is_some_and(|w| w.eq_ignore_ascii_case("the")) {
-        text.truncate(text.len() - "the ".len());
-    }
-    text.push_str(value);
 }
 
 /// Replaces `words` wherever they are not part of a longer word.

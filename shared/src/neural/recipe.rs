@@ -19,7 +19,8 @@ pub const RECIPES: &[(&str, &str)] = shipped!(
     "webnlg-char",
     "e2e-t1",
     "e2e-t2",
-    "e2e-t12"
+    "e2e-t12",
+    "plan"
 );
 
 /// The widest beam, and so the longest n-best list.
@@ -44,6 +45,12 @@ pub enum Precision {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Recipe {
+    /// Whether texts are planned, then realised. `unit` and `copied` then play no part.
+    #[serde(default)]
+    pub planned: bool,
+    /// Whether [`Recipe::fitted`] is still to choose the sizes and the schedule.
+    #[serde(default)]
+    pub fit_to_data: bool,
     pub unit: Unit,
     pub copied: Vec<String>,
     pub embedding: usize,
@@ -58,6 +65,9 @@ pub struct Recipe {
     pub batch_size: usize,
     pub epochs: usize,
     pub halve_after_epoch: usize,
+    /// Training stops after this many epochs in a row without a new best; never, if 0.
+    #[serde(default)]
+    pub patience: usize,
     pub precision: Precision,
     pub beam: usize,
 }
@@ -71,6 +81,36 @@ impl Recipe {
         let recipe: Self = toml::from_str(source).map_err(|e| RecipeError(e.to_string()))?;
         recipe.validate().map_err(RecipeError)?;
         Ok(recipe)
+    }
+
+    /// The recipe for a corpus of this many texts, if it has `fit_to_data`.
+    ///
+    /// A small corpus gets small batches and many epochs, so that it has steps enough. The width
+    /// grows with the number of properties, each of which has its own words to learn.
+    pub fn fitted(self, texts: usize, properties: usize) -> Self {
+        const STEPS: usize = 5000;
+        if !self.fit_to_data {
+            return self;
+        }
+        let hidden = match (texts, properties) {
+            (..300, _) => 64,
+            (_, ..24) | (..2000, _) => 128,
+            (..10_000, _) => 192,
+            _ => 256,
+        };
+        let batch_size = (texts / 150).next_power_of_two().clamp(8, 64);
+        let epochs = (STEPS * batch_size).div_ceil(texts.max(1)).clamp(8, 60);
+        Self {
+            fit_to_data: false,
+            embedding: hidden / 2,
+            hidden,
+            batch_size,
+            epochs,
+            halve_after_epoch: epochs - 3,
+            // An epoch of few steps is too noisy to judge by.
+            patience: self.patience * 150usize.div_ceil(texts.div_ceil(batch_size).max(1)).min(3),
+            ..self
+        }
     }
 
     /// The recipe after changes of the form `KEY=VALUE`.
@@ -121,6 +161,9 @@ impl Recipe {
 
     pub(super) fn validate(&self) -> Result<(), String> {
         self.sizes(1, 1).validate()?;
+        if self.planned && self.unit == Unit::Character {
+            return Err("a `planned` model has words, so `unit` must be \"word\"".into());
+        }
         for (name, value, most) in [
             ("batch_size", self.batch_size, 4096),
             ("epochs", self.epochs, 1_000_000),

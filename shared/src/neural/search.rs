@@ -1,9 +1,33 @@
 //! Beam search over a batch of inputs.
 
+use super::constraint::Constraint;
 use super::device::{DeviceError, Runner};
 use super::layout::Layout;
 use super::network::{Row, Stepper};
 use super::vocabulary::{END, UNKNOWN};
+
+/// More choices to take from the device where a constraint may refuse some.
+const SPARE_CHOICES: usize = 6;
+
+/// Under a constraint, a hypothesis this far behind the best is dropped, in nats. What is left of
+/// a beam that the constraint has thinned would only ramble.
+const MARGIN: f32 = 9.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Source<'a> {
+    pub symbols: &'a [u32],
+    pub constraint: Option<&'a Constraint>,
+}
+
+impl<'a> From<&'a [u32]> for Source<'a> {
+    fn from(symbols: &'a [u32]) -> Self {
+        let constraint = None;
+        Self {
+            symbols,
+            constraint,
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Search {
@@ -30,6 +54,8 @@ struct Node {
     parent: Option<usize>,
     symbol: u32,
     log_probability: f32,
+    /// The entities named so far, under a constraint.
+    named: u128,
     attention: Vec<f32>,
 }
 
@@ -44,12 +70,15 @@ struct Beam {
 pub async fn beam_search(
     runner: &mut impl Runner,
     layout: &Layout,
-    sources: &[&[u32]],
+    sources: &[Source<'_>],
     search: Search,
 ) -> Result<Vec<Vec<Sequence>>, DeviceError> {
     // Two spare choices, for the unknown symbol and for an end that comes too soon.
-    let choices = (search.beam + 2).min(layout.sizes.target_symbols);
-    let mut stepper = Stepper::new(layout, sources, search.beam, choices, search.attention);
+    let is_constrained = sources.iter().any(|source| source.constraint.is_some());
+    let spare = 2 + usize::from(is_constrained) * SPARE_CHOICES;
+    let choices = (search.beam + spare).min(layout.sizes.target_symbols);
+    let symbols: Vec<_> = sources.iter().map(|source| source.symbols).collect();
+    let mut stepper = Stepper::new(layout, &symbols, search.beam, choices, search.attention);
     let mut beams = vec![Beam::default(); sources.len()];
     let mut nodes: Vec<Node> = Vec::new();
     let start = |source| Row {
@@ -70,16 +99,33 @@ pub async fn beam_search(
             let (source, own) = (group[0].source, first..first + group.len());
             first = own.end;
             candidates.clear();
+            let constraint = sources[source].constraint;
+            let named_by = |nodes: &[Node], row: usize, symbol| match constraint {
+                Some(constraint) => {
+                    constraint.step(tips[row].map_or(0, |tip| nodes[tip].named), symbol)
+                }
+                None => Some(0),
+            };
             for row in own {
                 let so_far = tips[row].map_or(0.0, |tip| nodes[tip].log_probability);
                 let choices = (result(row).0.as_chunks().0.iter())
                     .map(|&[log_probability, id]| (so_far + log_probability, row, id as u32))
-                    .filter(|&(total, _, id)| total.is_finite() && is_allowed(layout, id, length));
+                    .filter(|&(total, _, id)| total.is_finite() && is_allowed(layout, id, length))
+                    .filter(|&(_, _, id)| named_by(&nodes, row, id).is_some());
                 keep_best(&mut candidates, choices, search.beam);
             }
             let (beam, kept) = (&mut beams[source], next_rows.len());
+            if let (Some(_), Some(&(best, ..))) = (constraint, candidates.first()) {
+                let ended = beam
+                    .finished
+                    .iter()
+                    .map(|&(_, node)| nodes[node].log_probability);
+                let bar = ended.fold(best, f32::max)
+                    - MARGIN * (search.beam as f32 / 5.0).max(1.0).sqrt();
+                candidates.retain(|candidate| candidate.0 >= bar);
+            }
             for (rank, &(log_probability, parent, symbol)) in candidates.iter().enumerate() {
-                let attention = result(parent).1.iter().take(sources[source].len());
+                let attention = result(parent).1.iter().take(symbols[source].len());
                 if symbol == END {
                     (beam.finished).push((log_probability / length as f32, nodes.len()));
                     beam.leader_finished |= rank == 0;
@@ -95,6 +141,7 @@ pub async fn beam_search(
                     parent: tips[parent],
                     symbol,
                     log_probability,
+                    named: named_by(&nodes, parent, symbol).unwrap_or(0),
                     attention: attention.copied().collect(),
                 });
             }

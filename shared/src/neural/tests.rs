@@ -175,7 +175,7 @@ fn search(
     beam: usize,
 ) -> Vec<Vec<Sequence>> {
     let pairs = pairs(layout, count, 6);
-    let sources: Vec<_> = pairs.iter().map(|(source, _)| &source[..]).collect();
+    let sources: Vec<_> = pairs.iter().map(|(source, _)| source[..].into()).collect();
     let search = Search {
         beam,
         max_length: 6,

@@ -28,6 +28,12 @@ impl Progress {
         epochs.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
+    /// Whether the last `patience` epochs have brought no new best. Never, if that is 0.
+    pub fn has_stalled(&self, patience: usize) -> bool {
+        let since = |(best, _)| self.perplexities.len() - best;
+        patience > 0 && self.best().map_or(0, since) >= patience
+    }
+
     /// Halved after each epoch that does no better than the one before, and after each late one.
     fn rate(&self, start: f64, halve_after_epoch: usize) -> f64 {
         let (mut rate, mut before) = (start, f64::INFINITY);
@@ -105,16 +111,12 @@ impl<'a> Training<'a> {
     fn draw_batches(&mut self) {
         let epoch = self.progress.perplexities.len();
         self.batches = (self.corpus).batches(self.model.recipe.batch_size, self.model.seed, epoch);
-        let end = (epoch as u64 + 1) * self.steps_per_epoch();
+        let end = (epoch as u64 + 1) * self.corpus.steps_per_epoch(self.model.recipe.batch_size);
         (self.batches).truncate(end.saturating_sub(self.progress.step) as usize);
     }
 
     pub fn progress(&self) -> &Progress {
         &self.progress
-    }
-
-    fn steps_per_epoch(&self) -> u64 {
-        (self.corpus.pair_count()).div_ceil(self.model.recipe.batch_size) as u64
     }
 
     pub fn learning_rate(&self) -> f64 {

@@ -29,6 +29,7 @@ impl Vocabulary {
         for symbol in symbols {
             *counts.entry(symbol).or_default() += 1;
         }
+        counts.retain(|symbol, _| !RESERVED.contains(symbol));
         let mut ranked: Vec<_> = counts.into_iter().map(|(s, n)| (Reverse(n), s)).collect();
         ranked.sort_unstable();
         let learned = ranked.into_iter().map(|(_, symbol)| symbol).take(MAX_SIZE);
@@ -51,8 +52,12 @@ impl Vocabulary {
     }
 
     pub fn ids(&self, symbols: &Symbols) -> Vec<u32> {
-        let id = |symbol| self.ids.get(symbol).copied().unwrap_or(UNKNOWN);
+        let id = |symbol| self.id(symbol).unwrap_or(UNKNOWN);
         symbols.iter().map(id).collect()
+    }
+
+    pub fn id(&self, symbol: &str) -> Option<u32> {
+        self.ids.get(symbol).copied()
     }
 
     pub fn symbol(&self, id: u32) -> &str {

@@ -29,6 +29,18 @@ pub struct Act {
 }
 
 impl Act {
+    #[cfg(feature = "neural")]
+    pub fn of(record: &crate::record::Record) -> Self {
+        let is_named = record.facts.iter().any(|fact| fact.names_subject());
+        Self::read(record.act.as_deref(), is_named, !record.facts.is_empty())
+    }
+
+    /// Whether it only states its facts.
+    #[cfg(feature = "neural")]
+    pub fn is_plain(&self) -> bool {
+        self.mood == Mood::Stated && self.closing.is_empty() && !self.is_question
+    }
+
     pub fn read(act: Option<&str>, names_something: bool, has_facts: bool) -> Self {
         let Some(act) = act else {
             return Self::default();

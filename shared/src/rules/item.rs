@@ -145,7 +145,7 @@ fn lacks_unit(quantity: &str) -> bool {
 }
 
 /// ` from 2001 until 2004 (12 goals)`. In a list the time is in the brackets too, so that it is plain whose it is.
-fn details(qualifiers: &[Qualifier], shape: Shape, is_in_list: bool) -> String {
+pub(crate) fn details(qualifiers: &[Qualifier], shape: Shape, is_in_list: bool) -> String {
     if qualifiers.is_empty() {
         return String::new();
     }

@@ -30,6 +30,10 @@ mod vocabulary;
 pub use subject::{gender_given_by, tells_of_death};
 pub use value::{common_noun, needs_the, without_disambiguation, word_value};
 
+#[cfg(feature = "neural")]
+pub(crate) use act::Act;
+pub(crate) use {item::details, vocabulary::surname};
+
 use crate::record::Record;
 use crate::system::Description;
 

@@ -1,55 +1,109 @@
-//! Choosing among a model's hypotheses: as they come, by the reranker, or under the guard.
+//! The guard: no neural text that fails the fact check is given out.
+//!
+//! A record is tried with its best plans, then with more plans and a wider beam, then in ever
+//! smaller parts. What the model still cannot say goes to a pack or to `rules`.
 
 use rayon::prelude::*;
 
-use super::{Candidate, Description, Mode, Options, Output, Source, fitting_pack};
-use crate::check::{Checker, ErrorKind, Report};
-use crate::neural::{DeviceError, Generator, Hypothesis};
+use super::choice::{Effort, Task, choose};
+use super::parts::{Part, Whole};
+use super::{Candidate, Description, Mode, Options, Output, Source};
+use crate::neural::{DeviceError, Generator};
+use crate::plan::{Plan, knob};
 use crate::record::Record;
-use crate::rules;
 
-/// How much wider the guard's second search is, for records where the first finds nothing true.
+/// How much wider the second search is.
 const WIDENING: usize = 4;
 
+/// `plan` is the caller's own, for every record.
 pub async fn describe(
     generator: &mut Generator,
     records: &[Record],
+    plan: Option<&Plan>,
     options: &Options,
 ) -> Result<Vec<Output>, DeviceError> {
-    let beam = (options.beam.unwrap_or(generator.model().recipe.beam)).max(options.n_best);
+    let voice = generator.voice().clone();
+    let beam = options.beam.unwrap_or(voice.model.recipe.beam);
     if options.mode != Mode::Guarded {
-        let all: Vec<_> = records.iter().collect();
-        let lists = generator.generate(&all, beam, options.attention).await?;
-        let choose = |(record, list)| unguarded(record, list, options);
-        return Ok(records.par_iter().zip(lists).map(choose).collect());
+        let tasks: Vec<_> = records.iter().map(|record| (record, plan)).collect();
+        let effort = Effort {
+            plans: 1,
+            beam: beam.max(options.n_best),
+        };
+        let outputs = choose(generator, &tasks, &effort, options).await?;
+        let empty = |record| Output::vouched(record, Description::empty(Source::Neural), options);
+        let each = records.iter().zip(outputs);
+        return Ok(each
+            .map(|(record, output)| output.unwrap_or_else(|| empty(record)))
+            .collect());
     }
 
-    let model = generator.model();
-    let mut open: Vec<_> = (0..records.len())
-        .into_par_iter()
-        .filter(|&index| model.is_familiar_with(&records[index]))
-        .collect();
-    let mut outputs: Vec<Option<Output>> = vec![None; records.len()];
-    for beam in [beam, beam * WIDENING] {
-        let batch: Vec<_> = open.iter().map(|&index| &records[index]).collect();
-        let lists = generator.generate(&batch, beam, options.attention).await?;
-        let choose = |(record, list)| faithful(record, list, options);
-        let chosen: Vec<_> = batch.into_par_iter().zip(lists).map(choose).collect();
-        for (&index, output) in open.iter().zip(chosen) {
-            // A longer n-best list is no reason to change the text at its head.
-            match (&mut outputs[index], output) {
-                (Some(first), Some(wider)) => lengthen(&mut first.n_best, wider.n_best, options),
-                (first @ None, output) => *first = output,
-                (Some(_), None) => {}
+    let (mut wholes, open): (Vec<_>, Vec<_>) = (records.par_iter().enumerate())
+        .map(|(index, record)| Whole::new(&voice, record, index, plan))
+        .unzip();
+    let mut open: Vec<Part> = open.into_iter().flatten().collect();
+    let mut options = *options;
+    let asked = options;
+    while !open.is_empty() {
+        let (large, tried): (Vec<_>, Vec<_>) = open
+            .into_iter()
+            .partition(|p| wholes[p.owner].is_too_large(p));
+        let tasks: Vec<_> = tried
+            .iter()
+            .map(|part| (&*part.record, part.plan.as_ref()))
+            .collect();
+        let outputs = faithful(generator, &tasks, beam, &options).await?;
+        open = Vec::new();
+        for (part, output) in tried
+            .into_iter()
+            .zip(outputs)
+            .chain(large.into_iter().map(|part| (part, None)))
+        {
+            match (&mut wholes[part.owner], output) {
+                (whole, Some(output)) => whole.keep(part, output),
+                (whole, None) => open.extend(whole.divide(part)),
             }
         }
-        let is_short = |output: &Output| output.n_best.len() < options.n_best;
-        open.retain(|&index| outputs[index].as_ref().is_none_or(is_short));
+        // Only a whole text has others listed beside it.
+        options.n_best = 0;
     }
-    let or_fallback = |(record, output): (&Record, Option<Output>)| {
-        output.unwrap_or_else(|| Output::vouched(record, fallback(record, options.seed), options))
+    Ok(wholes
+        .into_par_iter()
+        .map(|whole| whole.finish(&asked))
+        .collect())
+}
+
+/// For each task, a text that passes the check, if either of two searches finds one.
+async fn faithful(
+    generator: &mut Generator,
+    tasks: &[Task<'_>],
+    beam: usize,
+    options: &Options,
+) -> Result<Vec<Option<Output>>, DeviceError> {
+    let plans = knob("PLANS", 3.0) as usize;
+    let first = Effort { plans, beam };
+    let mut outputs = choose(generator, tasks, &first, options).await?;
+    let is_short = |output: &Output| output.n_best.len() < options.n_best;
+    let open: Vec<_> = (0..tasks.len())
+        .filter(|&at| outputs[at].as_ref().is_none_or(is_short))
+        .collect();
+    let tasks: Vec<_> = open.iter().map(|&at| tasks[at]).collect();
+    let second = Effort {
+        plans: plans * 2,
+        beam: (beam * WIDENING).max(options.n_best * 2),
     };
-    Ok(records.par_iter().zip(outputs).map(or_fallback).collect())
+    for (at, wider) in open
+        .into_iter()
+        .zip(choose(generator, &tasks, &second, options).await?)
+    {
+        // A longer n-best list is no reason to change the text at its head.
+        match (&mut outputs[at], wider) {
+            (Some(first), Some(wider)) => lengthen(&mut first.n_best, wider.n_best, options),
+            (first @ None, wider) => *first = wider,
+            (Some(_), None) => {}
+        }
+    }
+    Ok(outputs)
 }
 
 /// Adds those of `more` that are new and rank below the list's first.
@@ -59,69 +113,6 @@ fn lengthen(list: &mut Vec<Candidate>, more: Vec<Candidate>, options: &Options) 
             list.push(candidate);
         }
     }
-    list.sort_by(|a, b| b.score.total_cmp(&a.score));
+    list[1..].sort_by(|a, b| b.score.total_cmp(&a.score));
     list.truncate(options.n_best);
-}
-
-fn fallback(record: &Record, seed: u64) -> Description {
-    match fitting_pack(std::slice::from_ref(record)) {
-        Some((_, pack)) => pack.describe(record, seed),
-        None => rules::describe(record, seed),
-    }
-}
-
-/// The hypotheses in which the check finds every fact and no fault.
-fn faithful(record: &Record, list: Vec<Hypothesis>, options: &Options) -> Option<Output> {
-    let check = Checker::shipped().prepare(record);
-    // A model copies its corpus's missing full stops, unless no text of the corpus has one.
-    let has_stop = |h: &Hypothesis| h.candidate.text.ends_with(['.', '!', '?', '"']);
-    let needs_stop = list.iter().any(has_stop);
-    let passed = (list.into_iter())
-        .filter(|hypothesis| has_stop(hypothesis) || !needs_stop)
-        .filter(|hypothesis| hypothesis.finished && !hypothesis.has_stray_placeholder)
-        .map(|hypothesis| (check.check(&hypothesis.candidate.text), hypothesis))
-        .filter(|(report, _)| report.errors.is_empty() && report.unchecked.is_empty());
-    output(passed, options)
-}
-
-fn unguarded(record: &Record, list: Vec<Hypothesis>, options: &Options) -> Output {
-    let check = Checker::shipped().prepare(record);
-    let judged = (list.into_iter()).map(|h| (check.check(&h.candidate.text), h));
-    let chosen = if options.mode == Mode::Reranked {
-        let mut judged: Vec<_> = judged.collect();
-        judged.sort_by_key(|(report, hypothesis)| error_points(report, hypothesis));
-        output(judged.into_iter(), options)
-    } else {
-        output(judged, options)
-    };
-    chosen.unwrap_or_else(|| Output::vouched(record, Description::empty(Source::Neural), options))
-}
-
-/// A point for each omission and each addition (Jagfeld et al. 2018, section 7). A changed value
-/// is one of each.
-fn error_points(report: &Report, hypothesis: &Hypothesis) -> usize {
-    report.count(ErrorKind::Dropped)
-        + report.count(ErrorKind::Added)
-        + 2 * report.count(ErrorKind::Changed)
-        + usize::from(hypothesis.has_stray_placeholder)
-}
-
-fn output(
-    mut ranked: impl Iterator<Item = (Report, Hypothesis)>,
-    options: &Options,
-) -> Option<Output> {
-    let (report, first) = ranked.next()?;
-    let description = Description {
-        text: first.candidate.text.clone(),
-        spans: report.spans,
-        ..Description::empty(Source::Neural)
-    };
-    let others = ranked.map(|(_, hypothesis)| hypothesis.candidate);
-    let n_best = [first.candidate].into_iter().chain(others);
-    Some(Output {
-        description,
-        errors: report.errors,
-        n_best: n_best.take(options.n_best).collect(),
-        is_cut: !first.finished,
-    })
 }

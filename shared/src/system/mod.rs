@@ -1,8 +1,12 @@
 //! The one interface that every generator stands behind.
 
+#[cfg(feature = "neural")]
+mod choice;
 mod description;
 #[cfg(feature = "neural")]
 mod guard;
+#[cfg(feature = "neural")]
+mod parts;
 mod shipped;
 
 use rayon::prelude::*;
@@ -11,9 +15,10 @@ use serde::{Deserialize, Serialize};
 pub use description::{Description, Source, Span};
 pub use shipped::{RULES, fitting_pack, shipped_pack};
 
-use crate::check::{ErrorKind, FactError};
+use crate::check::{Checker, ErrorKind, FactError};
 #[cfg(feature = "neural")]
 use crate::neural::Generator;
+use crate::plan::{MAX_FACTS, Plan};
 use crate::record::Record;
 use crate::rules;
 use crate::template::Pack;
@@ -40,8 +45,10 @@ pub enum Mode {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Options {
     pub mode: Mode,
-    /// Chooses among the wordings of a pack or of `rules`.
+    /// Chooses among the wordings of a pack or of `rules`, and of a model that samples.
     pub seed: u64,
+    /// Whether a model draws among its good texts, and does not take the best.
+    pub sample: bool,
     /// In place of a model's own beam width.
     pub beam: Option<usize>,
     /// How many texts to list in [`Output::n_best`].
@@ -56,6 +63,8 @@ pub struct Candidate {
     pub text: String,
     /// The mean log-probability of its symbols; 0 for the text of a template or of `rules`.
     pub score: f32,
+    /// The reranker's points: one for each fact omitted or added.
+    pub errors: usize,
     pub attention: Option<AttentionMap>,
 }
 
@@ -67,6 +76,19 @@ pub struct AttentionMap {
     pub weights: Vec<Vec<f32>>,
 }
 
+/// How a text came about.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Route {
+    /// The system wrote it in one piece.
+    #[default]
+    Whole,
+    /// A model wrote it a sentence or a few at a time.
+    BySentence,
+    /// A pack or `rules` wrote some or all of it, in a model's place.
+    Fallback,
+}
+
 /// What a system gives for one record.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Output {
@@ -76,11 +98,21 @@ pub struct Output {
     pub n_best: Vec<Candidate>,
     /// Whether a raw model never ended the text.
     pub is_cut: bool,
+    pub route: Route,
+    /// The plan that a planned model followed, for the facts that it said.
+    pub plan: Option<Plan>,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct SystemError(String);
+
+#[cfg(feature = "neural")]
+impl From<crate::neural::DeviceError> for SystemError {
+    fn from(error: crate::neural::DeviceError) -> Self {
+        Self(error.0)
+    }
+}
 
 impl System {
     /// One output for each record. It waits only where a model is on a GPU.
@@ -101,9 +133,51 @@ impl System {
                 (pack.describe_raw(record, seed)).unwrap_or(Description::empty(Source::Template))
             }),
             #[cfg(feature = "neural")]
-            Self::Neural(generator) => (guard::describe(generator, records, options).await)
-                .map_err(|error| SystemError(error.to_string()))?,
+            Self::Neural(generator) => guard::describe(generator, records, None, options).await?,
         })
+    }
+
+    /// The text of a planned model for a plan of the caller's own.
+    ///
+    /// Under the guard, facts that the plan lacks are said after it.
+    pub async fn realise(
+        &mut self,
+        record: &Record,
+        plan: &Plan,
+        options: &Options,
+    ) -> Result<Output, SystemError> {
+        let mut facts: Vec<_> = plan.facts().collect();
+        facts.sort_unstable();
+        let is_sound = facts.windows(2).all(|pair| pair[0] != pair[1])
+            && facts.last() < Some(&record.facts.len());
+        if !is_sound || record.facts.len() > MAX_FACTS {
+            let cause = format!(
+                "a plan must use each fact of its record at most once, and the limit is {MAX_FACTS} facts"
+            );
+            return Err(SystemError(cause));
+        }
+        match self {
+            #[cfg(feature = "neural")]
+            Self::Neural(generator) if generator.model().planning.is_some() => {
+                let records = std::slice::from_ref(record);
+                Ok(guard::describe(generator, records, Some(plan), options)
+                    .await?
+                    .remove(0))
+            }
+            _ => {
+                let _ = options;
+                Err(SystemError("only a planned model can follow a plan".into()))
+            }
+        }
+    }
+
+    /// The check that judges this system's texts. A model of a user's data has its own wordings.
+    pub fn checker(&self) -> &Checker {
+        match self {
+            #[cfg(feature = "neural")]
+            Self::Neural(generator) => &generator.voice().checker,
+            _ => Checker::shipped(),
+        }
     }
 }
 
@@ -123,15 +197,19 @@ impl Output {
             range: None,
             message: format!("{} ({}) is not said", fact.property, fact.value),
         });
+        let errors: Vec<_> = errors.collect();
         let candidate = || Candidate {
             text: description.text.clone(),
             score: 0.0,
+            errors: errors.len(),
             attention: None,
         };
         let is_listed = options.n_best > 0 && !description.text.is_empty();
         Self {
-            errors: errors.collect(),
             n_best: is_listed.then(candidate).into_iter().collect(),
+            errors,
+            route: Route::Whole,
+            plan: None,
             description,
             is_cut: false,
         }

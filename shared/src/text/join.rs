@@ -7,13 +7,18 @@ use serde::{Deserialize, Serialize};
 
 use super::treebank::{CLITICS, CLOSING_QUOTE, FUSED, OPENING_QUOTE};
 use super::{sentences, treebank_line};
+use crate::english::indefinite_article;
 
 /// Joins Treebank tokens with the spacing that people write.
 pub fn join_tokens<'a>(tokens: impl IntoIterator<Item = &'a str>) -> String {
     let mut text = String::new();
     let mut previous = "(";
     for token in tokens {
-        let opens = previous == OPENING_QUOTE || is_one_of(previous, "([{$#“‘«");
+        let opens = previous == OPENING_QUOTE || is_one_of(previous, "([{$£€¥#“‘«");
+        // What was joined to a value: "non-" and "-style".
+        let is_joined = |part: Option<&str>| part.is_some_and(|p| p.contains(char::is_alphabetic));
+        let opens =
+            opens || is_joined(previous.strip_suffix('-')) || is_joined(token.strip_prefix('-'));
         let closes = token == CLOSING_QUOTE || token == "..." || is_one_of(token, ".,;:!?%)]}'”’»");
         // A curly apostrophe is a token of its own: "it ’ s".
         let is_clitic = CLITICS.contains(&token)
@@ -32,6 +37,32 @@ pub fn join_tokens<'a>(tokens: impl IntoIterator<Item = &'a str>) -> String {
 
 fn is_one_of(token: &str, marks: &str) -> bool {
     token.chars().count() == 1 && marks.contains(token)
+}
+
+/// The private-use character that stands for a value in a text.
+pub(crate) fn mark(index: usize) -> char {
+    char::from_u32(FIRST_MARK + index as u32).unwrap_or_default()
+}
+
+pub(crate) fn marked(c: char) -> Option<usize> {
+    Some((c as u32).checked_sub(FIRST_MARK)? as usize)
+}
+
+const FIRST_MARK: u32 = 0xF_0000;
+
+/// Never "the The Mill" or "a Italian".
+fn push_value(text: &mut String, value: &str) {
+    let word_before = text.strip_suffix(' ').and_then(|t| t.rsplit(' ').next());
+    let start = text.len() - word_before.map_or(0, |word| word.len() + 1);
+    match word_before {
+        Some("the" | "The") if value.starts_with("The ") => text.truncate(start),
+        Some("a" | "an" | "A" | "An") => {
+            text.truncate(start + 1);
+            text.extend([&indefinite_article(value)[1..], " "]);
+        }
+        _ => {}
+    }
+    text.push_str(value);
 }
 
 /// The words that a corpus usually writes with capitals, such as "Italian".
@@ -79,6 +110,23 @@ impl Capitals {
         };
         let sentences: Vec<_> = sentences(&cased).into_iter().map(with_capital).collect();
         sentences.join(" ")
+    }
+
+    /// Restores a text, and puts in the place of each [`mark`] its value, as it is.
+    pub(crate) fn restore_around(&self, text: &str, values: &[impl AsRef<str>]) -> String {
+        let mut restored = String::new();
+        let mut is_after_value = false;
+        for c in self.restore(text).chars() {
+            let value = marked(c).and_then(|index| values.get(index));
+            match value {
+                Some(value) => push_value(&mut restored, value.as_ref()),
+                // "F.C." ends its sentence with one full stop.
+                None if c == '.' && is_after_value && restored.ends_with('.') => {}
+                None => restored.push(c),
+            }
+            is_after_value = value.is_some();
+        }
+        restored
     }
 }
 

@@ -7,5 +7,6 @@ mod sentences;
 mod treebank;
 
 pub use join::{Capitals, join_tokens};
+pub(crate) use join::{mark, marked};
 pub use sentences::sentences;
 pub use treebank::{treebank, treebank_line};

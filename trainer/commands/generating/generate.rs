@@ -8,9 +8,10 @@ use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
 use utter_shared::check::FactError;
 use utter_shared::neural::{Device, MAX_BEAM};
+use utter_shared::plan::Plan;
 use utter_shared::record::{Format, Record};
 use utter_shared::system::{
-    AttentionMap, Mode, Options, Output, Source, Span, System, shipped_pack,
+    AttentionMap, Mode, Options, Output, Route, Source, Span, System, shipped_pack,
 };
 
 use crate::device::DeviceChoice;
@@ -50,7 +51,10 @@ pub struct Args {
     /// Give each of the n best its attention weights
     #[arg(long, requires = "json")]
     attention: bool,
-    /// Chooses among the wordings of a pack or of rules
+    /// Draw each of a model's texts from among its good ones, in place of the best
+    #[arg(long)]
+    sample: bool,
+    /// Chooses among the wordings of a pack, and the draws of --sample
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// Where models run
@@ -76,6 +80,7 @@ struct Writer {
     name: String,
     system: System,
     records: usize,
+    by_sentence: usize,
     fallbacks: usize,
     empty: usize,
     cut: usize,
@@ -114,6 +119,7 @@ impl Args {
                 _ => Mode::Guarded,
             },
             seed: self.seed,
+            sample: self.sample,
             beam: self.beam,
             n_best: self.n_best.unwrap_or(self.attention.into()),
             attention: self.attention,
@@ -144,6 +150,7 @@ impl Args {
                 name,
                 system,
                 records: 0,
+                by_sentence: 0,
                 fallbacks: 0,
                 empty: 0,
                 cut: 0,
@@ -229,10 +236,10 @@ fn texts(output: &Output, n_best: Option<usize>) -> impl Iterator<Item = &str> {
 impl Writer {
     fn describe(&mut self, records: &[Record], options: &Options) -> Result<Vec<Output>> {
         let outputs = pollster::block_on(self.system.describe(records, options))?;
-        let is_neural = matches!(self.system, System::Neural(_));
         for output in &outputs {
             self.records += 1;
-            self.fallbacks += usize::from(is_neural && output.description.source != Source::Neural);
+            self.fallbacks += usize::from(output.route == Route::Fallback);
+            self.by_sentence += usize::from(output.route == Route::BySentence);
             self.empty += usize::from(output.description.text.is_empty());
             self.cut += usize::from(output.is_cut);
         }
@@ -241,6 +248,10 @@ impl Writer {
 
     fn report(&self) {
         for (count, what) in [
+            (
+                self.by_sentence,
+                "were written a sentence or a few at a time",
+            ),
             (
                 self.fallbacks,
                 "fell back to a template or rules, for want of a neural text that passed the fact check",
@@ -265,6 +276,9 @@ struct Line<'a> {
     row: Option<usize>,
     text: &'a str,
     source: Source,
+    route: Route,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plan: Option<&'a Plan>,
     errors: &'a [FactError],
     spans: &'a [Span],
     #[serde(skip_serializing_if = "<[_]>::is_empty")]
@@ -293,6 +307,8 @@ impl<'a> Line<'a> {
             row: record.row,
             text: &output.description.text,
             source: output.description.source,
+            route: output.route,
+            plan: output.plan.as_ref(),
             errors: &output.errors,
             spans: &output.description.spans,
             left_out: &output.description.left_out,

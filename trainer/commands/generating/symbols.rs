@@ -4,10 +4,13 @@ use std::io::Write;
 
 use anyhow::Result;
 use utter_shared::neural::preprocess::{Scheme, Symbols};
+use utter_shared::plan::{Lesson, Planning};
+use utter_shared::record::Record;
 
 use super::train::read_recipe;
 use crate::input::DataArgs;
 use crate::output;
+use crate::training::review;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  utter symbols trainset.csv --recipe e2e-char > pairs.tsv")]
@@ -25,6 +28,9 @@ pub struct Args {
 impl Args {
     pub fn run(self) -> Result<()> {
         let (recipe, data) = (read_recipe(&self.recipe)?, self.data.load()?);
+        if recipe.planned {
+            return self.print_lessons(&data.records);
+        }
         let scheme = Scheme::learn(recipe.unit, recipe.copied, &data.records);
         let mut out = output::stdout();
         for record in &data.records {
@@ -36,6 +42,21 @@ impl Args {
             }
             for target in input.targets(&record.references) {
                 writeln!(out, "{source}\t{}", spelt(&target))?;
+            }
+        }
+        Ok(out.flush()?)
+    }
+
+    /// A planned model's input depends on the text, so there is one for each.
+    fn print_lessons(&self, records: &[Record]) -> Result<()> {
+        let (planning, _) = Planning::learn(records);
+        let (lessons, cleaning) = planning.lessons(records, &planning.checker()?);
+        review::tell_preparation(&planning, cleaning);
+        let mut out = output::stdout();
+        for Lesson { source, target } in lessons {
+            match self.inputs {
+                true => writeln!(out, "{source}")?,
+                false => writeln!(out, "{source}\t{target}")?,
             }
         }
         Ok(out.flush()?)

@@ -1,23 +1,27 @@
 //! `utter train`: from its arguments to a run that is ready to go.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
-use utter_shared::neural::{Checkpoint, Corpus, RECIPES, Recipe, fingerprint, hold_out};
-use utter_shared::record::Shape;
+use utter_shared::neural::{
+    Checkpoint, Corpus, CorpusError, RECIPES, Recipe, fingerprint, hold_out,
+};
 
 use crate::device::DeviceChoice;
 use crate::input::{self, ReadArgs};
-use crate::training::{self, Folder, Limits};
+use crate::training::{self, Folder, Limits, review};
 
 const EXAMPLES: &str = "\
 Examples:
+  utter train products.csv --out run
   utter train trainset.csv --dev devset.csv --recipe e2e-word --out run
   utter train trainset.csv --recipe e2e-char --set hidden=256 --set embedding=64 --out small
   utter train trainset.csv --out run --resume";
 
+const DEFAULT_RECIPE: &str = "plan";
 const DEFAULT_SEED: u64 = 1;
 
 #[derive(clap::Args)]
@@ -32,7 +36,7 @@ pub struct Args {
     /// Records to measure perplexity on [default: a tenth of DATA, held out]
     #[arg(long, value_name = "DATA")]
     dev: Option<PathBuf>,
-    /// A shipped recipe or a recipe file [default: e2e-word, or webnlg-word for triples]
+    /// A shipped recipe or a recipe file [default: plan]
     #[arg(long)]
     recipe: Option<String>,
     /// Change one of the recipe's settings
@@ -68,16 +72,25 @@ impl Args {
         };
         let named = self.recipe.as_deref().map(read_recipe).transpose()?;
         let mut data = self.read.load(&self.data)?;
+        let texts = data
+            .records
+            .iter()
+            .map(|record| record.references.len())
+            .sum();
+        let facts = data.records.iter().flat_map(|record| &record.facts);
+        let properties = facts
+            .map(|fact| &fact.property)
+            .collect::<HashSet<_>>()
+            .len();
         let recipe = match (named, &saved) {
             (Some(recipe), _) => recipe,
             (None, Some(saved)) => saved.model.recipe.clone(),
             (None, None) => {
-                let is_graph = data.records.iter().any(|r| r.shape == Shape::Triples);
-                let name = if is_graph { "webnlg-word" } else { "e2e-word" };
-                eprintln!("recipe: {name}");
-                read_recipe(name)?
+                eprintln!("recipe: {DEFAULT_RECIPE}");
+                read_recipe(DEFAULT_RECIPE)?
             }
         };
+        let recipe = recipe.fitted(texts, properties);
         let recipe = recipe.with(&self.set)?;
         let seed = (self.seed.or(saved.as_ref().map(|s| s.model.seed))).unwrap_or(DEFAULT_SEED);
         if let Some(saved) = &saved {
@@ -115,7 +128,19 @@ impl Args {
             );
             eprintln!("dev set: {} records held out of {dev_name}", dev.len());
         }
-        let dev = Corpus::new(&checkpoint.model, &dev).context(dev_name)?;
+        let planning = checkpoint.model.planning.clone();
+        if let Some((planning, cleaning)) = planning.as_ref().zip(train.cleaning) {
+            review::tell_preparation(planning, cleaning);
+        }
+        let dev_corpus = match Corpus::new(&checkpoint.model, &dev) {
+            Err(CorpusError::Unaligned(_)) => {
+                eprintln!(
+                    "no dev text says just its facts, so perplexity is measured on the training texts"
+                );
+                None
+            }
+            corpus => Some(corpus.context(dev_name)?),
+        };
         checkpoint.dev = dev_path.map(|path| path.display().to_string());
 
         let limits = Limits {
@@ -124,7 +149,13 @@ impl Args {
         };
         let open_folder =
             |start: &Checkpoint| folder.map_or_else(|| Folder::create(&self.out, start), Ok);
-        training::train(checkpoint, [&train, &dev], limits, self.device, open_folder)
+        let corpora = [&train, dev_corpus.as_ref().unwrap_or(&train)];
+        let status = training::train(checkpoint, corpora, limits, self.device, open_folder)?;
+        if let Some(planning) = planning.filter(|_| status == ExitCode::SUCCESS) {
+            review::save_wordings(&planning, &self.out)?;
+            review::score(&self.out, &dev)?;
+        }
+        Ok(status)
     }
 }
 
@@ -142,7 +173,7 @@ pub fn read_recipe(name: &str) -> Result<Recipe> {
     Recipe::parse(&input::read_text(Path::new(name))?).context(name.to_owned())
 }
 
-/// Of a run's settings, only the number of epochs can change on the way.
+/// Of a run's settings, only when it ends can change on the way.
 fn ensure_same_settings(saved: &Checkpoint, recipe: &Recipe, seed: u64) -> Result<()> {
     let mut differences = saved.model.recipe.differences(recipe);
     if seed != saved.model.seed {
@@ -154,10 +185,10 @@ fn ensure_same_settings(saved: &Checkpoint, recipe: &Recipe, seed: u64) -> Resul
     }
     for [key, before, now] in differences {
         ensure!(
-            key == "epochs",
+            key == "epochs" || key == "patience",
             "cannot resume with {key} = {now}: the run has {key} = {before}; leave the option out, or start a run in another folder"
         );
-        eprintln!("epochs: changed from {before} to {now}");
+        eprintln!("{key}: changed from {before} to {now}");
     }
     Ok(())
 }

@@ -65,7 +65,7 @@ pub(super) struct Value {
 }
 
 /// Equal for names that differ only in case and separators.
-pub(super) fn property_key(property: &str) -> String {
+pub(crate) fn property_key(property: &str) -> String {
     let mut key = property.to_lowercase();
     key.retain(char::is_alphanumeric);
     key
@@ -81,7 +81,7 @@ pub(super) fn truth(value: &Words) -> Option<bool> {
 }
 
 /// Equal for values that differ only in case, accents and marks, or in their word for yes or no.
-fn value_key(value: &Words) -> String {
+pub(crate) fn value_key(value: &Words) -> String {
     match truth(value) {
         Some(truth) => truth.to_string(),
         None if value.is_empty() => value.text.to_owned(),

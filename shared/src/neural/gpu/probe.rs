@@ -18,7 +18,7 @@ pub async fn probe(gpu: &Gpu) -> Result<(), DeviceError> {
         bidirectional: false,
     });
     let weights = layout.random_weights(0.5, 1);
-    let sources: &[&[u32]] = &[&[2, 3, 6], &[5, 4]];
+    let sources = &[[2, 3, 6][..].into(), [5, 4][..].into()];
     let search = Search {
         beam: 2,
         max_length: 3,

@@ -70,6 +70,7 @@ pub(super) struct Entry {
     pub units: Vec<UnitSize>,
     /// The first word on this word's line of `synonyms.txt`.
     pub synonym: Option<&'static str>,
+    adjective: Option<&'static str>,
 }
 
 impl Entry {
@@ -105,6 +106,17 @@ pub(super) fn look_up(word: &str) -> &'static Entry {
             .then_some(entry)
     };
     LEXICON.get(word).or_else(singular).unwrap_or(&UNKNOWN)
+}
+
+pub(crate) fn is_word_of(class: Class, word: &str) -> bool {
+    look_up(word).is(class)
+}
+
+/// The adjective of a place, in lower case: "dutch" for "Kingdom of the Netherlands".
+pub(crate) fn place_adjective(place: &str) -> Option<&'static str> {
+    let place = place.to_lowercase();
+    let entry = LEXICON.get(place.as_str()).filter(|e| e.is(Class::Place))?;
+    entry.adjective.filter(|&adjective| adjective != place)
 }
 
 /// Each line of a data file, with the name of its section.
@@ -149,6 +161,7 @@ fn add_synonyms(lexicon: &mut Lexicon, section: &str, line: &'static str) {
         entry.synonym = first;
         if section == "place" {
             entry.add(Class::Place);
+            entry.adjective = line.split(", ").nth(1);
         }
         if let Some((opener, _)) = synonym.split_once(' ') {
             lexicon.entry(opener).or_default().add(Class::Opener);

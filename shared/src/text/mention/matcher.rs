@@ -144,11 +144,37 @@ impl Matcher {
             value: self.values[found.value].0.clone(),
             range: self.bytes(&words, &found),
             likeness: found.likeness,
+            is_derived: found.is_derived,
         };
         self.choose(&words, &self.candidates(&words))
             .into_iter()
             .map(mention)
             .collect()
+    }
+
+    /// The text with each mention replaced by the `name` of its value, if that has one, and `padding` on each side.
+    pub(crate) fn replace<'a>(
+        &self,
+        text: &str,
+        name: impl Fn(&str) -> Option<&'a str>,
+        padding: &'a str,
+    ) -> String {
+        let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+        // "610m" must not become the one token "PATIENT-1m", and a space would turn a quotation mark round.
+        let beside = |neighbour: Option<char>| match neighbour {
+            Some('"') => "",
+            Some(c) if c.is_alphanumeric() => " ",
+            _ => padding,
+        };
+        for mention in self.find(text) {
+            if let Some(name) = name(&mention.value) {
+                result.push_str(&text[done..mention.range.start]);
+                done = mention.range.end;
+                let (before, after) = (result.chars().next_back(), text[done..].chars().next());
+                result.extend([beside(before), name, beside(after)]);
+            }
+        }
+        result + &text[done..]
     }
 
     /// All the words that may say each value, the best first.

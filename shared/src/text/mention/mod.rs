@@ -25,7 +25,7 @@ use std::ops::Range;
 pub use matcher::Matcher;
 pub use placeholders::Placeholders;
 
-pub(crate) use lexicon::Class;
+pub(crate) use lexicon::{Class, is_word_of, place_adjective};
 pub(crate) use matcher::{Candidate, Sort};
 pub(crate) use spelling::is_derived;
 pub(crate) use words::{Gap, Word, Words};
@@ -55,6 +55,8 @@ pub struct Mention {
     /// Byte offsets into the text.
     pub range: Range<usize>,
     pub likeness: Likeness,
+    /// Whether it has a word in another form, as "Italian" is of `Italy`.
+    pub is_derived: bool,
 }
 
 /// Where `text` says each subject and value of `record`, in the text's order. No two mentions overlap.

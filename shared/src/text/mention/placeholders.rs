@@ -17,6 +17,23 @@ pub struct Placeholders {
 
 impl Placeholders {
     pub fn of(record: &Record) -> Self {
+        let names = Self::names(record).into_iter();
+        let pairs: Vec<_> = names
+            .map(|(name, entity)| (name, entity.to_owned()))
+            .collect();
+        Self {
+            indices: pairs
+                .iter()
+                .map(|(_, entity)| entity.clone())
+                .zip(0..)
+                .collect(),
+            pairs,
+            matcher: Matcher::of(record),
+        }
+    }
+
+    /// Each placeholder with its entity, in the order of the facts.
+    pub(crate) fn names(record: &Record) -> Vec<(String, &str)> {
         let facts = || record.facts.iter();
         let subjects: FxHashSet<_> = facts().map(|fact| &fact.subject).collect();
         let objects: FxHashSet<_> = facts()
@@ -24,26 +41,19 @@ impl Placeholders {
             .map(|fact| &fact.value)
             .collect();
         let mut kinds = [("AGENT", 0), ("PATIENT", 0), ("BRIDGE", 0)];
-        let mut pairs = Vec::new();
-        let mut indices = FxHashMap::default();
-        for entity in facts().flat_map(|fact| [&fact.subject, &fact.value]) {
-            if entity.is_empty() || indices.contains_key(entity) {
-                continue;
-            }
+        let mut seen = FxHashSet::default();
+        let entities = facts().flat_map(|fact| [&fact.subject, &fact.value]);
+        let entities = entities.filter(|&entity| !entity.is_empty() && seen.insert(entity));
+        let named = entities.map(|entity| {
             let (kind, count) = match (subjects.contains(entity), objects.contains(entity)) {
                 (true, false) => &mut kinds[0],
                 (false, _) => &mut kinds[1],
                 (true, true) => &mut kinds[2],
             };
             *count += 1;
-            indices.insert(entity.clone(), pairs.len());
-            pairs.push((format!("{kind}-{count}"), entity.clone()));
-        }
-        Self {
-            pairs,
-            indices,
-            matcher: Matcher::of(record),
-        }
+            (format!("{kind}-{count}"), entity.as_str())
+        });
+        named.collect()
     }
 
     /// The placeholder of a subject or value, given as the record writes it.
@@ -62,23 +72,6 @@ impl Placeholders {
 
     /// The text with a placeholder for each mention of an entity.
     pub fn delexicalise(&self, text: &str) -> String {
-        let mut result = String::with_capacity(text.len());
-        let mut done = 0;
-        for mention in self.matcher.find(text) {
-            let Some(name) = self.name(&mention.value) else {
-                continue;
-            };
-            result.push_str(&text[done..mention.range.start]);
-            // "610m" must not become the one token "PATIENT-1m".
-            if result.ends_with(char::is_alphanumeric) {
-                result.push(' ');
-            }
-            result.push_str(name);
-            done = mention.range.end;
-            if text[done..].starts_with(char::is_alphanumeric) {
-                result.push(' ');
-            }
-        }
-        result + &text[done..]
+        self.matcher.replace(text, |value| self.name(value), "")
     }
 }

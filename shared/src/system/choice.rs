@@ -1,0 +1,260 @@
+//! One search for some records, and the choice among its hypotheses: as they come, by the
+//! reranker, or by the fact check.
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use rayon::prelude::*;
+
+use super::{Description, Mode, Options, Output, Route, Source};
+use crate::check::{ErrorKind, RecordCheck, Report};
+use crate::neural::{DeviceError, Generator, Hypothesis, Prompt, Sequence, Voice};
+use crate::plan::{Plan, knob};
+use crate::record::Record;
+use crate::rules::Act;
+
+/// The best plans among which a sample is drawn.
+const SAMPLED_PLANS: usize = 16;
+/// How far a sample strays from the best text, on the scale of a mean log-probability.
+const TEMPERATURE: f32 = 0.12;
+
+/// How hard one search tries.
+#[derive(Clone)]
+pub struct Effort {
+    /// How many of the best plans to realise.
+    pub plans: usize,
+    pub beam: usize,
+}
+
+/// A record, with any plan that it must follow.
+pub type Task<'a> = (&'a Record, Option<&'a Plan>);
+
+struct Attempt<'a> {
+    plan: Option<Plan>,
+    /// What the plan adds to the score of each of its texts.
+    bonus: f32,
+    prompt: Prompt<'a>,
+}
+
+/// For each task, the best text that the mode accepts, if there is one.
+pub async fn choose(
+    generator: &mut Generator,
+    tasks: &[Task<'_>],
+    effort: &Effort,
+    options: &Options,
+) -> Result<Vec<Option<Output>>, DeviceError> {
+    let voice = generator.voice().clone();
+    let choosers: Vec<_> = (tasks.par_iter())
+        .map(|&(record, plan)| Chooser::new(&voice, record, plan, effort, options))
+        .collect();
+    let prompts = choosers.iter().flat_map(|chooser| &chooser.attempts);
+    let prompts = prompts.map(|attempt| &attempt.prompt);
+    let found = generator
+        .search(prompts, effort.beam, options.attention)
+        .await?;
+    let mut rest = &found[..];
+    let own: Vec<_> = (choosers.iter())
+        .map(|chooser| rest.split_off(..chooser.attempts.len()).unwrap_or_default())
+        .collect();
+    let choose = |(chooser, own): (&Chooser, &[std::sync::Arc<Vec<Sequence>>])| {
+        let each = chooser.attempts.iter().zip(own);
+        chooser.choose(
+            each.flat_map(|(attempt, list)| list.iter().map(move |s| (attempt, s)))
+                .collect(),
+        )
+    };
+    Ok(choosers.par_iter().zip(own).map(choose).collect())
+}
+
+/// Sorts the highest first. With a generator, that is a draw without replacement (Gumbel's trick).
+fn rank<T>(
+    items: Vec<T>,
+    score: impl Fn(&T) -> f32,
+    mut rng: Option<Pcg64>,
+) -> impl Iterator<Item = T> {
+    let mut noise = || {
+        rng.as_mut()
+            .map_or(0.0, |rng| -(-rng.random::<f32>().ln()).ln())
+    };
+    let mut keyed: Vec<_> = items
+        .into_iter()
+        .map(|item| (score(&item) + noise(), item))
+        .collect();
+    keyed.sort_by(|a, b| b.0.total_cmp(&a.0));
+    keyed.into_iter().map(|(_, item)| item)
+}
+
+fn drawing(record: &Record, options: &Options, stream: u64) -> Option<Pcg64> {
+    (options.sample).then(|| Pcg64::seed_from_u64(record.seed(options.seed) ^ stream))
+}
+
+struct Chooser<'a> {
+    voice: &'a Voice,
+    record: &'a Record,
+    check: RecordCheck<'a>,
+    options: &'a Options,
+    attempts: Vec<Attempt<'a>>,
+}
+
+struct Judged<'a> {
+    hypothesis: Hypothesis,
+    report: Report,
+    plan: &'a Option<Plan>,
+}
+
+impl<'a> Chooser<'a> {
+    fn new(
+        voice: &'a Voice,
+        record: &'a Record,
+        plan: Option<&Plan>,
+        effort: &Effort,
+        options: &'a Options,
+    ) -> Self {
+        let check = voice.checker.prepare(record);
+        let wanted = effort
+            .plans
+            .max(if options.sample { SAMPLED_PLANS } else { 0 });
+        let plans = match plan {
+            Some(plan) => vec![(Some(plan.clone()), 0.0)],
+            None => voice.plans(record, &check, wanted),
+        };
+        let best = plans.first().map_or(0.0, |plan| plan.1);
+        let plans = rank(plans, |plan| plan.1, drawing(record, options, 0));
+        let attempt = |(plan, score): (Option<Plan>, f32)| {
+            let prompt =
+                voice.prompt(record, &check, plan.as_ref(), options.mode == Mode::Guarded)?;
+            let bonus = (score - best) * knob("LAMBDA", 0.05) as f32;
+            Some(Attempt {
+                plan,
+                bonus,
+                prompt,
+            })
+        };
+        let attempts = plans.take(effort.plans).filter_map(attempt);
+        Self {
+            attempts: attempts.collect(),
+            voice,
+            record,
+            check,
+            options,
+        }
+    }
+
+    fn choose(&self, found: Vec<(&Attempt, &Sequence)>) -> Option<Output> {
+        let Options { mode, n_best, .. } = *self.options;
+        let length = knob("LEN", 0.0) as f32;
+        let score = |(attempt, sequence): &(&Attempt, &Sequence)| {
+            (sequence.score + attempt.bonus + length * sequence.symbols.len() as f32) / TEMPERATURE
+        };
+        let mut seen = Vec::new();
+        // Wording and checking cost more than the search, so only as many are done as are needed.
+        let worded = rank(found, score, drawing(self.record, self.options, 1)).filter_map(
+            |(attempt, sequence)| {
+                let (mut hypothesis, strays) = self.voice.word(&attempt.prompt, sequence);
+                hypothesis.candidate.score += attempt.bonus;
+                let text = &hypothesis.candidate.text;
+                let is_new = !text.is_empty() && !seen.contains(text);
+                seen.push(text.clone());
+                is_new.then_some((hypothesis, strays, &attempt.plan))
+            },
+        );
+        let judge = |(mut hypothesis, _, plan): (Hypothesis, usize, _)| {
+            let report = self.check.check(&hypothesis.candidate.text);
+            hypothesis.candidate.errors = error_points(&report, &hypothesis);
+            Judged {
+                hypothesis,
+                report,
+                plan,
+            }
+        };
+        let wanted = n_best.max(1);
+        let chosen: Vec<_> = match mode {
+            // Moryossef et al. keep the hypotheses that best follow the plan.
+            Mode::Raw if self.voice.model.planning.is_some() => {
+                let worded: Vec<_> = worded.collect();
+                let least = worded.iter().map(|worded| worded.1).min()?;
+                let closest = worded.into_iter().filter(|worded| worded.1 == least);
+                closest.take(wanted).map(judge).collect()
+            }
+            Mode::Raw => worded.take(wanted).map(judge).collect(),
+            Mode::Reranked => {
+                let mut judged: Vec<_> = worded.map(judge).collect();
+                judged.sort_by_key(|judged| judged.hypothesis.candidate.errors);
+                judged
+            }
+            Mode::Guarded => {
+                let sound = worded
+                    .filter(|(hypothesis, ..)| self.is_sound(hypothesis))
+                    .map(judge);
+                sound
+                    .filter(|judged| self.passes(&judged.report))
+                    .take(wanted)
+                    .collect()
+            }
+        };
+        self.output(chosen)
+    }
+
+    /// Whether it is ended, as its dialogue act asks.
+    fn is_sound(&self, hypothesis: &Hypothesis) -> bool {
+        let (model, act, text) = (
+            &self.voice.model,
+            self.record.act.as_deref(),
+            &hypothesis.candidate.text,
+        );
+        let asks = match &model.planning {
+            Some(planning) => planning.asks(act) == Some(true),
+            None => Act::of(self.record).is_question,
+        };
+        // A model copies its corpus's missing full stops, unless no text of the corpus has one.
+        let has_stop =
+            text.ends_with(['.', '!', '?', '"']) || model.target_vocabulary.id(".").is_none();
+        let is_question = text.contains('?');
+        hypothesis.finished
+            && !hypothesis.has_stray_placeholder
+            && has_stop
+            && (is_question || !asks)
+    }
+
+    fn passes(&self, report: &Report) -> bool {
+        report.errors.is_empty()
+            && report
+                .unchecked
+                .iter()
+                .all(|&fact| self.check.is_implied(fact))
+    }
+
+    fn output(&self, ranked: Vec<Judged>) -> Option<Output> {
+        let mut ranked = ranked.into_iter();
+        let Judged {
+            hypothesis,
+            report,
+            plan,
+        } = ranked.next()?;
+        let is_understood = |&fact: &usize| self.check.is_implied(fact);
+        let description = Description {
+            text: hypothesis.candidate.text.clone(),
+            source: Source::Neural,
+            spans: report.spans,
+            left_out: report.unchecked.into_iter().filter(is_understood).collect(),
+        };
+        let others = ranked.map(|judged| judged.hypothesis.candidate);
+        let n_best = [hypothesis.candidate].into_iter().chain(others);
+        Some(Output {
+            description,
+            errors: report.errors,
+            n_best: n_best.take(self.options.n_best).collect(),
+            is_cut: !hypothesis.finished,
+            route: Route::Whole,
+            plan: plan.clone(),
+        })
+    }
+}
+
+/// A point for each omission and each addition (Jagfeld et al. 2018, section 7). A changed value
+/// is one of each.
+fn error_points(report: &Report, hypothesis: &Hypothesis) -> usize {
+    report.count(ErrorKind::Dropped)
+        + report.count(ErrorKind::Added)
+        + 2 * report.count(ErrorKind::Changed)
+        + usize::from(hypothesis.has_stray_placeholder)
+}
