@@ -13,6 +13,7 @@ pub mod plan;
 pub mod record;
 pub mod reproduction;
 pub mod rules;
+pub mod site;
 pub mod system;
 pub mod template;
 pub mod text;

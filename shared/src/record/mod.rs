@@ -34,5 +34,5 @@ pub use outputs::read_outputs;
 pub use recognise::read;
 pub use statistics::Sizes;
 pub(crate) use table::guard_cell;
-pub use table::{TableKind, write_table};
+pub use table::{ColumnReading, ColumnUse, TableKind, write_table};
 pub use words::{plain_value, property_words};

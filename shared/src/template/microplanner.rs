@@ -50,19 +50,20 @@ impl<'a> Microplanner<'a> {
     }
 
     /// Fills one of `options`, by a draw among those that can be filled.
-    pub fn draw(&mut self, options: &'a [Sequence], must_say_a_fact: bool) -> bool {
+    pub fn draw(&mut self, options: &'a [Sequence], must_say_a_fact: bool) -> Option<&'a Sequence> {
         if let [only] = options {
-            return self.attempt(only, must_say_a_fact);
+            return self.attempt(only, must_say_a_fact).then_some(only);
         }
         let mut left: Vec<_> = options.iter().collect();
         while !left.is_empty() {
             // Drawn as a u32 so that 32-bit machines, such as browsers, draw the same.
             let drawn = self.random.random_range(0..left.len() as u32);
-            if self.attempt(left.swap_remove(drawn as usize), must_say_a_fact) {
-                return true;
+            let drawn = left.swap_remove(drawn as usize);
+            if self.attempt(drawn, must_say_a_fact) {
+                return Some(drawn);
             }
         }
-        false
+        None
     }
 
     /// Fills all of `sequence`, or leaves no trace of it.
@@ -106,7 +107,7 @@ impl<'a> Microplanner<'a> {
 
     fn choice(&mut self, choice: &'a Choice) -> bool {
         let mut ranks = choice.ranks.iter();
-        ranks.any(|rank| self.draw(rank, choice.optional)) || choice.optional
+        ranks.any(|rank| self.draw(rank, choice.optional).is_some()) || choice.optional
     }
 
     fn name(&mut self) -> bool {

@@ -24,6 +24,7 @@ mod pattern;
 mod piece;
 mod planner;
 mod property;
+mod stages;
 mod surface;
 mod syntax;
 #[cfg(test)]
@@ -36,6 +37,7 @@ pub use coverage::{Coverage, Gap};
 pub use error::PackError;
 pub use learn::{LearnOptions, Learned, learn};
 pub use pack::Pack;
+pub use stages::{ChosenTemplate, Stages};
 
 macro_rules! shipped {
     ($($name:literal),*) => {

@@ -11,7 +11,7 @@ use super::ledger::{Ledger, UNKNOWN};
 use super::microplanner::Microplanner;
 use super::piece::Piece;
 use super::property::{Key, NAME};
-use super::tree::{Contents, Reference};
+use super::tree::{Contents, Reference, Sequence};
 use super::wording;
 
 /// Finds the templates worth trying without reading them all.
@@ -51,6 +51,8 @@ pub(super) struct Passage {
     pub pieces: Range<usize>,
     /// A major template is said as it is written; sentences may be joined and moved.
     pub is_major: bool,
+    /// Where its template stands in the pack.
+    pub at: Range<usize>,
 }
 
 /// Which of a pack's templates to use.
@@ -68,22 +70,22 @@ pub(super) fn plan(index: &Index, planner: &mut Microplanner, reach: Reach) -> V
     for subject in 0..planner.ledger.subjects.len() {
         planner.subject = subject;
         let entries = planner.ledger.subjects[subject].entries.clone();
-        let mut keep = |planner: &mut Microplanner, start: usize, is_major: bool| {
+        let mut keep = |planner: &mut Microplanner, start: usize, template: &Sequence, is_major| {
             planner.ledger.commit();
             passages.push(Passage {
                 subject,
                 pieces: start..planner.pieces.len(),
                 is_major,
+                at: template.at.clone(),
             });
         };
         let keys = planner.ledger.entries[entries.clone()].iter();
         let present = bits(keys.map(|entry| entry.key).chain([NAME]));
         let mut start = planner.pieces.len();
-        let mut majors = index.majors.iter();
-        if majors.any(|&(major, needs)| {
-            needs & !present == 0 && planner.draw(&pack.majors[major].minors, false)
-        }) {
-            keep(planner, start, true);
+        let mut majors = (index.majors.iter()).filter(|(_, needs)| needs & !present == 0);
+        let draw = |&(major, _): &(usize, _)| planner.draw(&pack.majors[major].minors, false);
+        if let Some(minor) = majors.find_map(draw) {
+            keep(planner, start, minor, true);
         }
         if matches!(reach, Reach::MajorsOnly) {
             continue;
@@ -100,7 +102,7 @@ pub(super) fn plan(index: &Index, planner: &mut Microplanner, reach: Reach) -> V
         start = planner.pieces.len();
         for sentence in candidates.drain(..) {
             while planner.attempt(&pack.sentences[sentence], true) {
-                keep(planner, start, false);
+                keep(planner, start, &pack.sentences[sentence], false);
                 start = planner.pieces.len();
             }
         }

@@ -1,5 +1,6 @@
 //! A parsed pack.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
@@ -105,6 +106,8 @@ pub(super) struct Sequence {
     pub size: usize,
     /// How deep its brackets and phrases go.
     pub depth: usize,
+    /// Where a whole template stands in the pack.
+    pub at: Range<usize>,
 }
 
 impl Sequence {
@@ -116,6 +119,7 @@ impl Sequence {
             size: nodes.len() + inner().map(|part| part.size).sum::<usize>(),
             depth: inner().map(|part| part.depth + 1).max().unwrap_or(0),
             nodes,
+            at: 0..0,
         }
     }
 

@@ -10,6 +10,7 @@ pub(super) mod delimited;
 mod guess;
 mod header;
 mod number_format;
+mod overview;
 mod reader;
 mod screen;
 pub(super) mod workbook;
@@ -23,6 +24,7 @@ pub(super) use cell::unguard;
 pub(super) use columns::{Columns, Entry, Role};
 pub(super) use guess::{SAMPLE_ROWS, Sample};
 pub(super) use header::Header;
+pub use overview::{ColumnReading, ColumnUse};
 pub(super) use reader::{Gatherer, TableReader, first_rows};
 pub use write::{TableKind, write_table};
 

@@ -123,7 +123,8 @@ fn minor(
     let known = names.properties.count();
     let sequence = template::parse(Stretch::whole(&text), names);
     names.properties.move_since(known, &at);
-    sequence.map_err(|fault| fault.moved_to(at))
+    let sequence = sequence.map_err(|fault| fault.moved_to(at.clone()))?;
+    Ok(Sequence { at, ..sequence })
 }
 
 /// A sentence as a template, with a plural form too if its subject may call for one.

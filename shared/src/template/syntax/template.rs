@@ -27,7 +27,10 @@ pub(super) fn parse(text: Stretch, names: &mut Names) -> Result<Sequence, Fault>
             "split it into several sentences",
         ));
     }
-    Ok(sequence)
+    Ok(Sequence {
+        at: text.range(),
+        ..sequence
+    })
 }
 
 struct Parser<'s, 'n> {
