@@ -14,6 +14,7 @@ pub mod record;
 pub mod reproduction;
 pub mod rules;
 pub mod site;
+pub mod study;
 pub mod system;
 pub mod template;
 pub mod text;

@@ -32,6 +32,7 @@ pub use breakdown::{Breakdown, BreakdownError, Group};
 pub use comparison::{Comparison, Runs};
 pub use diversity::{Delexicalise, diversity};
 pub use error::ScoreError;
+pub(crate) use escape::markdown_text;
 pub use evaluation::{Evaluation, bleu, sentence_bleu};
 pub use human::{against_one_fewer, human_scores};
 pub use metric::{Metric, UnknownMetric};
@@ -39,4 +40,5 @@ pub use references::{ReferenceError, count_records, is_plain_text, read_referenc
 pub use report::Report;
 pub use resample::Resampling;
 pub use statistics::{RankSum, Spread, bonferroni, rank_sum};
+pub(crate) use table::SIGNIFICANT;
 pub use table::{Column, Figure, Row, Style, Table};

@@ -6,7 +6,7 @@ use super::escape::{latex_text, markdown_text, on_one_line};
 use crate::record::guard_cell;
 
 /// A difference with a lower p-value is marked.
-pub(super) const SIGNIFICANT: f64 = 0.05;
+pub(crate) const SIGNIFICANT: f64 = 0.05;
 
 /// A table with more columns of figures than this, and fewer rows, is turned on its side.
 const WIDEST: usize = 10;
@@ -22,7 +22,7 @@ pub enum Style {
     Csv,
 }
 
-/// A number, with what is known of its uncertainty.
+/// A number, with what is known of its uncertainty. NaN stands for none.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Figure {
     pub value: f64,
@@ -40,7 +40,10 @@ impl Figure {
     }
 
     /// `65.93 ±1.20*`, with half of the interval or else the deviation.
-    fn written(&self, decimals: usize) -> String {
+    pub fn written(&self, decimals: usize) -> String {
+        if self.value.is_nan() {
+            return "-".to_owned();
+        }
         let mut text = format!("{:.decimals$}", self.value);
         if let Some(spread) = self
             .interval
@@ -96,19 +99,29 @@ struct Grid {
 
 impl Table {
     pub fn render(&self, style: Style) -> String {
+        let is_tall = style == Style::Text && self.rows.len() == 1 && self.columns.len() > 1;
+        let is_wide = self.columns.len() > WIDEST.max(self.rows.len());
+        self.laid_out(style, is_tall || is_wide)
+    }
+
+    /// With a line for each row, whatever the table's shape.
+    pub fn render_upright(&self, style: Style) -> String {
+        self.laid_out(style, false)
+    }
+
+    fn laid_out(&self, style: Style, is_turned: bool) -> String {
         match style {
-            Style::Text => self.text(),
-            Style::Markdown => self.markdown(),
-            Style::Latex => self.latex(),
+            Style::Text => self.text(is_turned),
+            Style::Markdown => self.markdown(is_turned),
+            Style::Latex => self.latex(is_turned),
             Style::Csv => self.csv(),
         }
     }
 
-    fn text(&self) -> String {
-        let is_tall = self.rows.len() == 1 && self.columns.len() > 1;
+    fn text(&self, is_turned: bool) -> String {
         let mut text = String::new();
         for line in self
-            .grid(is_tall, |label| label.to_owned(), |figure| figure)
+            .grid(is_turned, |label| label.to_owned(), |figure| figure)
             .padded()
         {
             text += line.join("  ").trim_end();
@@ -117,8 +130,10 @@ impl Table {
         self.with_notes(text, |note| note.to_owned())
     }
 
-    fn markdown(&self) -> String {
-        let grid = self.grid(false, markdown_text, |figure| figure.replace('*', r"\*"));
+    fn markdown(&self, is_turned: bool) -> String {
+        let grid = self.grid(is_turned, markdown_text, |figure| {
+            figure.replace('*', r"\*")
+        });
         let mut lines = grid.padded();
         let rule = |(at, cell): (usize, &String)| {
             let dashes = "-".repeat(cell.chars().count().max(2) - 1);
@@ -132,8 +147,8 @@ impl Table {
         self.with_notes(text, |note| format!("- {}", markdown_text(note)))
     }
 
-    fn latex(&self) -> String {
-        let grid = self.grid(false, latex_text, |figure| {
+    fn latex(&self, is_turned: bool) -> String {
+        let grid = self.grid(is_turned, latex_text, |figure| {
             figure.replace('±', r"$\pm$").replace('*', "$^*$")
         });
         let alignment = "l".repeat(grid.labels) + &"r".repeat(grid.lines[0].len() - grid.labels);
@@ -152,7 +167,7 @@ impl Table {
     fn csv(&self) -> String {
         type Part = fn(&Figure) -> Option<f64>;
         let parts: [(&str, Part); 5] = [
-            ("", |figure| Some(figure.value)),
+            ("", |figure| Some(figure.value).filter(|v| !v.is_nan())),
             ("_low", |figure| Some(figure.interval?[0])),
             ("_high", |figure| Some(figure.interval?[1])),
             ("_sd", |figure| figure.deviation),
@@ -170,7 +185,7 @@ impl Table {
         for (suffix, part) in parts {
             for (at, column) in self.columns.iter().enumerate() {
                 let values = || self.rows.iter().map(|row| part(&row.figures[at]));
-                if values().any(|value| value.is_some()) {
+                if suffix.is_empty() || values().any(|value| value.is_some()) {
                     lines[0].push(format!("{}{suffix}", column.name));
                     for (line, value) in lines[1..].iter_mut().zip(values()) {
                         line.push(value.map_or_else(String::new, |value| {
@@ -190,11 +205,16 @@ impl Table {
         String::from_utf8_lossy(&bytes).into_owned()
     }
 
-    fn grid(&self, is_tall: bool, label: fn(&str) -> String, figure: fn(String) -> String) -> Grid {
+    fn grid(
+        &self,
+        is_turned: bool,
+        label: fn(&str) -> String,
+        figure: fn(String) -> String,
+    ) -> Grid {
         let label = |text: &String| label(&on_one_line(text));
         let cell =
             |row: &Row, at: usize| figure(row.figures[at].written(self.columns[at].decimals));
-        if is_tall || self.columns.len() > WIDEST.max(self.rows.len()) {
+        if is_turned {
             let named = |row: &Row| {
                 let more = self.headings.iter().zip(&row.labels).skip(1);
                 let parts = more.map(|(heading, label)| format!("{heading}: {label}"));

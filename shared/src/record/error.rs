@@ -66,7 +66,7 @@ impl ReadError {
 pub(super) type Result<T, E = ReadError> = std::result::Result<T, E>;
 
 /// The start of a user's text in backticks, short and tame enough for a message.
-pub(super) fn quoted(text: &str) -> String {
+pub(crate) fn quoted(text: &str) -> String {
     const SHOWN: usize = 60;
     let mut chars = text.chars().map(|c| if c.is_control() { ' ' } else { c });
     let start: String = chars.by_ref().take(SHOWN).collect();
@@ -75,7 +75,7 @@ pub(super) fn quoted(text: &str) -> String {
 }
 
 /// The first few of some names, for a message.
-pub(super) fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
+pub(crate) fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 20;
     let mut names = names.into_iter().map(|name| quoted(name.as_ref()));
     let mut shown: Vec<_> = names.by_ref().take(SHOWN).collect();
@@ -84,6 +84,6 @@ pub(super) fn listed<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Strin
 }
 
 /// `1 row`, `2 rows`.
-pub(super) fn counted(count: usize, noun: &str) -> String {
+pub(crate) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -8,6 +8,9 @@ mod print;
 
 use std::process::ExitCode;
 
+pub use inputs::short_name;
+pub use print::PrintArgs;
+
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Scores output files against references, with intervals and significance

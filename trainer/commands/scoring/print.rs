@@ -31,7 +31,7 @@ pub struct PrintArgs {
 
 impl PrintArgs {
     /// The table's style, or none for JSON.
-    fn style(&self) -> Option<Style> {
+    pub fn style(&self) -> Option<Style> {
         match self.table {
             _ if self.json => None,
             Format::Json => None,

@@ -7,6 +7,7 @@ mod cell;
 mod choice;
 mod columns;
 pub(super) mod delimited;
+mod grid;
 mod guess;
 mod header;
 mod number_format;
@@ -22,13 +23,14 @@ use std::sync::Arc;
 
 pub(super) use cell::unguard;
 pub(super) use columns::{Columns, Entry, Role};
+pub(crate) use grid::{Cells, Grid};
 pub(super) use guess::{SAMPLE_ROWS, Sample};
 pub(super) use header::Header;
 pub use overview::{ColumnReading, ColumnUse};
 pub(super) use reader::{Gatherer, TableReader, first_rows};
 pub use write::{TableKind, write_table};
 
-use super::error::Place;
+use super::error::{Place, ReadError, Result, counted, quoted};
 use super::names::NAMES;
 use super::words::property_words;
 
@@ -60,6 +62,21 @@ impl Row<'_> {
 
     pub fn is_blank(&self) -> bool {
         self.texts().next().is_none()
+    }
+
+    /// Refuses a filled cell beyond the header's last column.
+    fn check_width(&self, width: usize) -> Result<()> {
+        let Some(extra) = (width..self.cells.len()).find(|&column| !self.cell(column).is_empty())
+        else {
+            return Ok(());
+        };
+        let cause = format!(
+            "this row has {} but the header has {width}, so {} has no column; \
+             put quotes round any value that holds the separator, or name the column",
+            counted(self.cells.len(), "cell"),
+            quoted(self.cell(extra))
+        );
+        Err(ReadError::new(cause).at(self.place))
     }
 
     /// Whether a cell is a usual name of a column. Past the first, `Book` is as likely a value.

@@ -131,14 +131,7 @@ impl Screen {
 
     fn check_shape(&self, row: &Row) -> Result<()> {
         let width = self.names.len();
-        if let Some(extra) = (width..row.cells.len()).find(|&column| !row.cell(column).is_empty()) {
-            return Err(ReadError::new(format!(
-                "this row has {} but the header has {width}, so {} has no column; \
-                 put quotes round any value that holds the separator, or name the column",
-                counted(row.cells.len(), "cell"),
-                quoted(row.cell(extra))
-            )));
-        }
+        row.check_width(width)?;
         let mut numeric = self
             .sums
             .iter()

@@ -1,0 +1,294 @@
+//! Reading a table of ratings that were gathered elsewhere.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::layout::{Columns, Layout, Listing, Name, Slot};
+use super::scores::{Scored, find_records};
+use super::values::Values;
+use super::vocabulary::VOCABULARY;
+use super::{Measure, Ratings, Text};
+use crate::record::{Cells, Grid, ReadError, Record, counted, listed, quoted};
+use crate::study::error::StudyError;
+
+/// Every pair of systems is tested, and a column with more kinds of value names something else.
+const MAX_SYSTEMS: usize = 200;
+
+/// Columns go by name or number. A name also stands for its numbered columns: `sys1`, `sys2`.
+#[derive(Clone, Debug, Default)]
+pub struct RatingsOptions<'a> {
+    pub system_column: Option<String>,
+    pub ratings: Vec<String>,
+    /// What each text was written for.
+    pub item_column: Option<String>,
+    pub text_column: Option<String>,
+    /// Columns, or else metrics to compute against `data`.
+    pub metrics: Vec<String>,
+    pub data: Option<&'a [Record]>,
+    /// Labels from worst to best.
+    pub scale: Vec<String>,
+    /// Whether each system has columns of its own.
+    pub is_wide: bool,
+    /// The name and the bytes of a table that gives the system of each column.
+    pub texts: Option<(&'a str, &'a [u8])>,
+    pub sheet: Option<String>,
+    pub header_row: Option<usize>,
+}
+
+/// Reads CSV, TSV or xlsx. The file's `name` goes into messages.
+pub fn read_ratings(
+    name: &str,
+    bytes: &[u8],
+    options: &RatingsOptions,
+) -> Result<Ratings, StudyError> {
+    let read = |grid: Grid| {
+        let listing = options.texts.map(|(name, bytes)| {
+            let read = |texts: Grid| read_listing(texts, &grid.names, options);
+            Grid::open(bytes, None, None, read).map_err(|error| error.in_file(name))
+        });
+        let layout = Layout::find(&grid, options, listing.transpose()?.as_ref())?;
+        check_computable(&layout, &grid, options)?;
+        let mut reader = Reader::new(&layout);
+        let notes = grid.for_each(|cells| reader.add_row(&layout, cells))?;
+        reader.ratings.notes.splice(..0, notes);
+        reader.finish(layout, options)
+    };
+    let opened = Grid::open(bytes, options.sheet.as_deref(), options.header_row, read);
+    let (mut ratings, to_compute, scored) = opened.map_err(|error| error.in_file(name))?;
+    ratings.score(&to_compute, scored)?;
+    Ok(ratings)
+}
+
+fn check_computable(
+    layout: &Layout,
+    grid: &Grid,
+    options: &RatingsOptions,
+) -> Result<(), ReadError> {
+    let is_known = |slot: &Slot| slot.text.is_some() && matches!(slot.item, Name::Column(_));
+    match layout.to_compute.first() {
+        Some(metric) if options.data.is_none() || !layout.slots.iter().all(is_known) => {
+            Err(ReadError::new(format!(
+                "there is no column {}; to compute that metric, give --data, --item-column and --text-column; the columns are {}",
+                quoted(metric),
+                listed(&grid.names)
+            )))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Finds the column that holds the `wanted` names, and each one's system beside it.
+fn read_listing(
+    grid: Grid,
+    wanted: &[String],
+    options: &RatingsOptions,
+) -> Result<Listing, ReadError> {
+    let names = &grid.names;
+    let systems = Columns::chosen(names, options.system_column.as_ref(), &VOCABULARY.system)?;
+    let systems = systems.ok_or_else(|| {
+        ReadError::new(format!(
+            "name the column of systems with --system-column; the columns are {}",
+            listed(names)
+        ))
+    })?;
+    let items = Columns::chosen(names, options.item_column.as_ref(), &VOCABULARY.item)?;
+    let wanted: FxHashSet<_> = wanted.iter().map(String::as_str).collect();
+    let mut listings = vec![Listing::new(); names.len()];
+    let mut clashes = vec![None; names.len()];
+    grid.for_each(|cells| {
+        for (column, listing) in listings.iter_mut().enumerate() {
+            let name = cells.value(column).filter(|name| wanted.contains(name));
+            let Some((name, system)) = name.zip(cells.value(systems.first())) else {
+                continue;
+            };
+            let item = items.as_ref().map(|i| cells.text(i.first()).to_owned());
+            let before = listing.insert(name.to_owned(), (system.to_owned(), item));
+            if before.is_some_and(|(before, _)| before != system) {
+                let cause = format!("{} is listed for two systems; remove one", quoted(name));
+                clashes[column].get_or_insert(ReadError::new(cause).at(cells.place()));
+            }
+        }
+        Ok(())
+    })?;
+    let best = (listings.into_iter().zip(clashes)).max_by_key(|(listing, _)| listing.len());
+    match best {
+        Some((_, Some(clash))) => Err(clash),
+        Some((listing, None)) if !listing.is_empty() => Ok(listing),
+        _ => Err(ReadError::new(
+            "no column here holds the names of the ratings' columns; give each of those a row",
+        )),
+    }
+}
+
+/// Numbers names in the order in which they first come.
+#[derive(Default)]
+struct Numbering {
+    names: Vec<String>,
+    numbers: FxHashMap<String, u32>,
+    /// Tables are mostly sorted, so the next name is often the last one again.
+    last: u32,
+}
+
+impl Numbering {
+    fn number(&mut self, name: &str) -> u32 {
+        if self
+            .names
+            .get(self.last as usize)
+            .is_none_or(|last| last != name)
+        {
+            self.last = self.numbers.get(name).copied().unwrap_or_else(|| {
+                self.names.push(name.to_owned());
+                (self.numbers).insert(name.to_owned(), self.names.len() as u32 - 1);
+                self.names.len() as u32 - 1
+            });
+        }
+        self.last
+    }
+}
+
+#[derive(Default)]
+struct Reader {
+    ratings: Ratings,
+    /// Each way of typing a system's name, and the system that it means.
+    spellings: Numbering,
+    meant: Vec<u32>,
+    items: Numbering,
+    /// For each item and each system, the index of its text.
+    texts: Vec<Vec<(u32, u32)>>,
+    wordings: Vec<String>,
+    values: Vec<Values>,
+    rows: u32,
+    empty: usize,
+}
+
+impl Reader {
+    fn new(layout: &Layout) -> Self {
+        Self {
+            values: layout.measures.iter().map(|_| Values::default()).collect(),
+            ..Self::default()
+        }
+    }
+
+    fn add_row(&mut self, layout: &Layout, cells: &Cells) -> Result<(), ReadError> {
+        let row_start = self.ratings.texts.len();
+        for slot in &layout.slots {
+            let mut text = None;
+            for &(measure, column) in &slot.values {
+                let Some(cell) = cells.value(column) else {
+                    self.empty += usize::from(measure < layout.criteria);
+                    continue;
+                };
+                let text = match text {
+                    Some(text) => text,
+                    None => *text.insert(self.text(slot, cells, row_start)?),
+                };
+                self.values[measure].add(text, cell, cells.place())?;
+            }
+        }
+        self.rows += 1;
+        Ok(())
+    }
+
+    /// The index of a slot's text. Those from `row_start` on are of this row.
+    fn text(&mut self, slot: &Slot, cells: &Cells, row_start: usize) -> Result<u32, ReadError> {
+        let system = name_in(cells, &slot.system, "system")?;
+        let system = self.system(system.unwrap_or_default())?;
+        let texts = &mut self.ratings.texts;
+        let next = texts.len() as u32;
+        let (item, known) = match name_in(cells, &slot.item, "item")? {
+            None => {
+                let known = (row_start..texts.len()).find(|&at| texts[at].system == system);
+                (self.rows, known.map(|at| at as u32))
+            }
+            Some(name) => {
+                let item = self.items.number(name);
+                self.texts.resize_with(self.items.names.len(), Vec::new);
+                let own = &mut self.texts[item as usize];
+                let known = own.iter().find(|(of, _)| *of == system).map(|own| own.1);
+                own.extend(known.is_none().then_some((system, next)));
+                (item, known)
+            }
+        };
+        Ok(known.unwrap_or_else(|| {
+            texts.push(Text { system, item });
+            let wording = slot.text.map(|column| cells.text(column).to_owned());
+            self.wordings.extend(wording);
+            next
+        }))
+    }
+
+    /// Names that differ only in their capitals are one system.
+    fn system(&mut self, name: &str) -> Result<u32, ReadError> {
+        let spelling = self.spellings.number(name) as usize;
+        if spelling == self.meant.len() {
+            let Ratings { systems, notes, .. } = &mut self.ratings;
+            let lower = name.to_lowercase();
+            let same = systems.iter().position(|own| own.to_lowercase() == lower);
+            self.meant.push(same.unwrap_or(systems.len()) as u32);
+            match same {
+                Some(same) => {
+                    notes.push(format!(
+                        "took {} to be {}",
+                        quoted(name),
+                        quoted(&systems[same])
+                    ));
+                }
+                None if systems.len() < MAX_SYSTEMS => systems.push(name.to_owned()),
+                None => {
+                    return Err(ReadError::new(format!(
+                        "there are more than the limit of {MAX_SYSTEMS} systems; name their column with --system-column"
+                    )));
+                }
+            }
+        }
+        Ok(self.meant[spelling])
+    }
+
+    /// Also gives the metrics to compute, and the texts to compute them for.
+    fn finish(
+        self,
+        layout: Layout,
+        options: &RatingsOptions,
+    ) -> Result<(Ratings, Vec<String>, Vec<Scored>), ReadError> {
+        let (mut ratings, mut notes) = (self.ratings, layout.notes);
+        for (name, values) in layout.measures.into_iter().zip(self.values) {
+            let values = values.finish(&options.scale, &mut notes)?;
+            if values.is_empty() {
+                let cause = format!("there are no values of {}; fill them in", quoted(&name));
+                return Err(ReadError::new(cause));
+            }
+            ratings.criteria.push(Measure { name, values });
+        }
+        ratings.metrics = ratings.criteria.split_off(layout.criteria);
+        if self.empty > 0 {
+            notes.push(format!("left out {}", counted(self.empty, "empty cell")));
+        }
+        for note in notes {
+            if !ratings.notes.contains(&note) {
+                ratings.notes.push(note);
+            }
+        }
+        let data = options.data.filter(|_| !self.wordings.is_empty());
+        let records = data.map(|data| find_records(&self.items.names, data));
+        let records = records.transpose()?.unwrap_or_default();
+        let scored = |(text, wording): (u32, String)| Scored {
+            text,
+            wording,
+            record: records[ratings.texts[text as usize].item as usize].clone(),
+        };
+        let scored = (0..).zip(self.wordings).map(scored).collect();
+        Ok((ratings, layout.to_compute, scored))
+    }
+}
+
+fn name_in<'a>(cells: &'a Cells, name: &'a Name, what: &str) -> Result<Option<&'a str>, ReadError> {
+    match name {
+        Name::Row => Ok(None),
+        Name::Fixed(name) => Ok(Some(name)),
+        Name::Column(column) => match cells.text(*column) {
+            "" => Err(ReadError::new(format!(
+                "this row has a rating but names no {what}; fill it in on every row"
+            ))),
+            name => Ok(Some(name)),
+        },
+    }
+}
