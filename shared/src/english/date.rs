@@ -51,7 +51,13 @@ impl Date {
                 _ => return None,
             },
         };
-        if !(3..=4).contains(&year.len()) {
+        // `APR-014` and `MAR-1001` are codes.
+        let is_code = day.is_none()
+            && !text.contains(' ')
+            && !year
+                .parse()
+                .is_ok_and(|year: u16| (1900..2100).contains(&year));
+        if is_code || !(3..=4).contains(&year.len()) {
             return None;
         }
         let day = match day {

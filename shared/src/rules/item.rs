@@ -5,10 +5,11 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use super::property::{Frame, Guard, Property, Role, Slot, Unit};
+use super::name::{common_noun, ends_in_lower_case, lowered_if_common, needs_the};
+use super::property::{Frame, Guard, Property, Role, Sense, Slot, Unit};
 use super::subject::Known;
-use super::value::{Form, Value, common_noun, lowered_if_common, needs_the};
-use super::vocabulary::{Class, WORDS, first_word, is, last_word};
+use super::value::{Form, Value};
+use super::vocabulary::{Class, WORDS, first_word, is, is_participle, last_word};
 use crate::english::{Phrase, is_plural, is_uncountable};
 use crate::record::{Qualifier, Shape};
 
@@ -28,6 +29,8 @@ pub struct Item {
     /// `the` or `a`.
     pub article: Option<&'static str>,
     pub words: String,
+    /// What weakens a yes: `sometimes`.
+    pub adverb: Option<&'static str>,
     /// What the qualifiers say, from the space before it.
     pub details: String,
     pub preposition: &'static str,
@@ -42,6 +45,12 @@ impl Item {
     pub fn new(known: &Known, frame: &Frame, unit: &Unit, shape: Shape, is_in_list: bool) -> Self {
         let value = &known.value;
         let text = &*value.text;
+        let is_attribute = frame.role == Role::Attribute && shape == Shape::Attributes;
+        let is_open_answer = is_attribute && value.classes.has(Class::Doubt);
+        // A cell starts with a capital whether or not it holds a name: `its tenure is Freehold`.
+        let is_quality = is_attribute
+            && known.property.entry.value.is_none()
+            && !known.property.means(Sense::NamePart);
         let words: Cow<str> = match (&frame.slot, value.form) {
             (Slot::Count(noun), Form::Numeral) => unit.around(text, noun).into(),
             (_, Form::Numeral) => unit.around(text, "").into(),
@@ -54,7 +63,17 @@ impl Item {
             (Slot::Quoted, _) | (_, Form::Sentence) if !text.starts_with(['"', '“']) => {
                 format!("\"{text}\"").into()
             }
+            // `its RSVP is "maybe"`
+            (_, Form::Text) if is_open_answer => format!("\"{text}\"").into(),
+            (Slot::Common, _) if value.is_adjective() && is_participle(&text.to_lowercase()) => {
+                common_noun(text)
+            }
             (Slot::Common | Slot::Indefinite, _) => lowered_if_common(text),
+            (Slot::Name, Form::Text)
+                if is_quality && (value.is_adjective() || ends_in_lower_case(text)) =>
+            {
+                lowered_if_common(text)
+            }
             (Slot::Lower, _) => common_noun(text),
             (Slot::Without(word), _) => text
                 .rsplit_once(' ')
@@ -68,6 +87,7 @@ impl Item {
             words.push_str(unit.tail());
         }
         let article = match frame.slot {
+            Slot::Setting if value.is_rough_year() && words.ends_with('s') => Some("the"),
             _ if value.form != Form::Text
                 || frame.article
                 || frame.before.ends_with("the ")
@@ -96,9 +116,12 @@ impl Item {
             fact: known.index,
             article,
             words,
-            details: details(&known.fact.qualifiers, shape, is_in_list),
+            adverb: value.hedge.adverb,
+            details: value.hedge.details.clone()
+                + &details(&known.fact.qualifiers, shape, is_in_list),
             preposition: match frame.slot {
                 Slot::Agent => "by",
+                Slot::Setting if known.property.means(Sense::Venue) => "at",
                 Slot::Setting | Slot::Place if !frame.before.ends_with("from ") => {
                     value.preposition()
                 }
@@ -107,6 +130,7 @@ impl Item {
             part: match value.form {
                 _ if frame.slot == Slot::Agent => Part::Agent,
                 Form::Moment(_) | Form::Numeral => Part::Time,
+                _ if value.is_rough_year() => Part::Time,
                 _ => Part::Place,
             },
             order: known.property.entry.order,

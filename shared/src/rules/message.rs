@@ -6,13 +6,14 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::item::{Item, has_determiner};
+use super::name::without_disambiguation;
 use super::property::{Frame, Guard, Property, Role, Sense, Slot, Stage, Unit};
 use super::subject::{Known, Subject, is_ending};
-use super::value::{Form, without_disambiguation};
+use super::value::Form;
 use super::vocabulary::{
     Class, Classes, first_word, is, is_adjective, is_common, is_participle, last_word,
 };
-use crate::english::{Date, is_plural, is_preposition, is_uncountable};
+use crate::english::{Date, is_plural, is_uncountable};
 use crate::record::Shape;
 
 /// One thing to say: a frame and its values.
@@ -88,7 +89,7 @@ pub fn messages<'a>(
     let currency = shared_currency(facts);
 
     let mut messages: Vec<Message> = Vec::with_capacity(facts.len());
-    let mut by_frame: FxHashMap<(&str, bool), usize> =
+    let mut by_frame: FxHashMap<_, usize> =
         FxHashMap::with_capacity_and_hasher(facts.len(), Default::default());
     for &known in facts {
         if let Some((fact, said_by, _)) =
@@ -113,7 +114,7 @@ pub fn messages<'a>(
             is_one_of_many(known),
         );
         let negated = frame.slot == Slot::Absent && known.value.form == Form::Flag(false);
-        match by_frame.entry((&frame.pattern, negated)) {
+        match by_frame.entry((&frame.pattern, negated, item.adverb)) {
             Entry::Occupied(at) => messages[*at.get()].items.push(item),
             Entry::Vacant(slot) => {
                 slot.insert(messages.len());
@@ -233,7 +234,8 @@ fn holds(guard: Guard, known: &Known, context: &Context) -> bool {
         Guard::Number => matches!(value.form, Form::Numeral | Form::Quantity),
         Guard::Year => value.is_year(),
         Guard::Date => {
-            matches!(value.form, Form::Moment(_)) || value.is_year() && !property.unit.measures()
+            matches!(value.form, Form::Moment(_))
+                || (value.is_year() || value.is_rough_year()) && !property.unit.measures()
         }
         Guard::Text => is_text,
         Guard::Sentence => {
@@ -244,14 +246,9 @@ fn holds(guard: Guard, known: &Known, context: &Context) -> bool {
                 || first_word(&value.text).eq_ignore_ascii_case("very")
                     && Classes::of(&head()).has(Class::Grade)
         }
-        Guard::Adjective => {
-            is_text
-                && value.text.matches(' ').count() < 3
-                && (is_adjective(&value.text)
-                    || is_adjective(&head())
-                    || is_participle(&head())
-                    || is_state(&value.text))
-        }
+        Guard::Adjective => value.is_adjective(),
+        Guard::Word => is_text && value.text.chars().all(char::is_alphabetic),
+        Guard::Sole => is_text && is_sole_post(&value.text),
         Guard::Colour => {
             is_text
                 && Classes::of(&head()).has(Class::Colour)
@@ -278,12 +275,12 @@ fn holds(guard: Guard, known: &Known, context: &Context) -> bool {
     }
 }
 
-/// Whether these words can follow `is` as an adjective does: `In Progress`, `on leave`.
-fn is_state(words: &str) -> bool {
-    let lower = words.to_lowercase();
-    lower
-        .split_once(' ')
-        .is_some_and(|(first, rest)| is_preposition(first) && is_common(rest))
+/// Whether a job is one that only one person has: `Head of People`, `Chief Financial Officer`.
+fn is_sole_post(job: &str) -> bool {
+    let (first, rest) = job.split_once(' ').unwrap_or((job, ""));
+    is(job, Class::SolePost)
+        || first.eq_ignore_ascii_case("chief") && !rest.is_empty()
+        || is(first, Class::Leader) && rest.starts_with("of ")
 }
 
 /// Whether `a` can go before these words, whose last is `head`.
@@ -298,6 +295,7 @@ fn is_countable_noun(words: &str, head: &str) -> bool {
     ]);
     let is_other = || {
         head.len() < 3
+            || head.starts_with(|c: char| c.is_ascii_digit())
             || is_adjective(head)
             || is_participle(head)
             || head.ends_with("ing")

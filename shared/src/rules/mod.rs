@@ -12,10 +12,14 @@
 //! ```
 
 mod act;
+mod answer;
 mod item;
+mod kind;
 mod list;
 mod message;
+mod name;
 mod narrator;
+mod page_title;
 mod planner;
 mod property;
 mod reference;
@@ -27,8 +31,9 @@ mod tests;
 mod value;
 mod vocabulary;
 
+pub use name::{common_noun, needs_the, without_disambiguation};
 pub use subject::{gender_given_by, tells_of_death};
-pub use value::{common_noun, needs_the, without_disambiguation, word_value};
+pub use value::word_value;
 
 #[cfg(feature = "neural")]
 pub(crate) use act::Act;

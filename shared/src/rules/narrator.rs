@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::act::{Act, Mood};
 use super::message::{Echo, messages};
 use super::planner::plan;
-use super::property::{Role, Sense};
+use super::property::{Role, Sense, Stage};
 use super::reference::Reference;
 use super::sentence::{clause, sentence};
 use super::statement::Statement;
@@ -88,6 +88,7 @@ impl<'a> Narrator<'a> {
             .collect();
         let (mut facts, mut blanks, mut gender_fact) =
             (Vec::with_capacity(subject.facts.len()), Vec::new(), None);
+        let mut companion = None;
         for known in subject
             .facts
             .iter()
@@ -104,8 +105,11 @@ impl<'a> Narrator<'a> {
             {
                 naming.push(known.index);
                 self.name_parts.push(known.index);
+            } else if subject.companion == Some(known.index) && !naming.is_empty() {
+                companion = Some(known);
             } else if is_plain
                 && gender_fact.is_none()
+                && known.property.means(Sense::Gender)
                 && gender(&known.property, known.value.classes) == Some(subject.gender)
             {
                 gender_fact = Some(known);
@@ -120,6 +124,7 @@ impl<'a> Narrator<'a> {
         let mut reference = Reference {
             subject,
             naming: naming.first().copied(),
+            companion,
             gender: gender_fact.map(|known| known.index),
             since_named: (is_introduced && naming.is_empty()).then_some(1),
             avoids_pronoun: subject.gender == Gender::Common
@@ -127,7 +132,8 @@ impl<'a> Narrator<'a> {
                     || (subject.has_page_titles || subject.is_dead)
                         && surname(&subject.name).is_some()),
         };
-        let sentences = self.plan(subject, &facts, !is_introduced);
+        let sentences = (self.plan_readings(subject, &facts, !is_introduced))
+            .unwrap_or_else(|| self.plan(subject, &facts, !is_introduced));
         let first_link = waiting.len();
         waiting.extend(
             sentences
@@ -189,6 +195,34 @@ impl<'a> Narrator<'a> {
                 .collect(),
             Mood::Stated | Mood::Wanted => sentences,
         }
+    }
+
+    /// Sentences with the row's date before its readings: `On 4 May 2024, Bergen has 3 mm of rain`.
+    fn plan_readings(
+        &mut self,
+        subject: &'a Subject,
+        facts: &[&'a Known],
+        introduces: bool,
+    ) -> Option<Vec<Vec<Statement<'a>>>> {
+        facts.iter().find(|k| k.property.means(Sense::Reading))?;
+        let is_date = |known: &&Known| {
+            known.property.means(Sense::Dated)
+                && matches!(known.value.form, Form::Moment(_))
+                && known.fact.qualifiers.is_empty()
+        };
+        let mut others = facts.to_vec();
+        let date = others.remove(facts.iter().position(is_date)?);
+        let echoes = self.echoes.len();
+        let mut sentences = self.plan(subject, &others, introduces);
+        let mut openings = sentences.iter_mut().map(|statements| &mut statements[0]);
+        let opening = openings.find(|first| matches!(first.stage, Stage::Body | Stage::Flags));
+        let Some(opening) = opening.filter(|_| self.act.mood == Mood::Stated) else {
+            self.echoes.truncate(echoes);
+            return None;
+        };
+        let words = Phrase::value(date.value.text.to_string()).saying(date.index);
+        opening.front = vec![words.after(date.value.preposition()), ",".into()];
+        Some(sentences)
     }
 
     fn write(&mut self, sentences: Vec<Vec<Statement<'a>>>, reference: &mut Reference) {
@@ -336,8 +370,9 @@ impl<'a> Narrator<'a> {
 }
 
 fn is_part_of_name(part: &str, name: &str) -> bool {
-    name.match_indices(part).any(|(at, _)| {
-        !name[..at].ends_with(char::is_alphabetic)
-            && !name[at + part.len()..].starts_with(char::is_alphabetic)
-    })
+    !part.is_empty()
+        && name.match_indices(part).any(|(at, _)| {
+            !name[..at].ends_with(char::is_alphabetic)
+                && !name[at + part.len()..].starts_with(char::is_alphabetic)
+        })
 }

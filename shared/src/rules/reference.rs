@@ -1,7 +1,9 @@
 //! Referring to a subject: by name, by surname or by pronoun.
 
-use super::subject::{Kind, Subject};
-use super::value::needs_the;
+use super::kind::Kind;
+use super::name::needs_the;
+use super::property::Sense;
+use super::subject::{Known, Subject};
 use super::vocabulary::surname;
 use crate::english::{Gender, NounPhrase, Phrase, Pronoun};
 
@@ -13,6 +15,8 @@ pub struct Reference<'a> {
     pub subject: &'a Subject<'a>,
     /// The fact that its next naming says.
     pub naming: Option<usize>,
+    /// The brand or the opponent that is said as part of its name.
+    pub companion: Option<&'a Known<'a>>,
     /// The fact that its next pronoun says.
     pub gender: Option<usize>,
     /// The sentences since it was last named; `None` if it must be named next.
@@ -53,11 +57,19 @@ impl Reference<'_> {
         if name.is_empty() {
             return "this person".into();
         }
-        let value = Phrase::value(name.to_string());
-        let value = match self.naming.take() {
-            Some(fact) => value.saying(fact),
-            None => value,
+        let naming = self.naming.take();
+        let saying = |words: &str, fact: Option<usize>| {
+            let value = Phrase::value(words.to_owned());
+            fact.into_iter().fold(value, Phrase::saying)
         };
+        let value = saying(name, naming);
+        if let Some(known) = self.companion {
+            let other = saying(&known.value.text, naming.and(Some(known.index)));
+            return Phrase::Words(match known.property.means(Sense::Brand) {
+                true => vec![other, value],
+                false => vec![value, "v".into(), other],
+            });
+        }
         match noun {
             Some(noun) if *is_numbered => Phrase::Words(vec![noun.clone().into(), value]),
             _ if !matches!(

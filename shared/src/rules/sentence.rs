@@ -95,6 +95,7 @@ pub fn clause(mood: Mood, mut statement: Statement, subject: &Subject) -> Clause
         adverb: statement
             .also
             .then_some("also")
+            .or(statement.adverb)
             .or(frame.adverb)
             .map(Into::into),
         interrogative: matches!(mood, Mood::Asked | Mood::Offered).then_some(Interrogative::YesNo),
@@ -104,6 +105,7 @@ pub fn clause(mood: Mood, mut statement: Statement, subject: &Subject) -> Clause
             statement.complements
         },
         fact: statement.fact,
+        front_modifiers: statement.front,
         ..Clause::new(statement.verb.to_owned())
     }
 }

@@ -4,8 +4,8 @@ use super::item::Item;
 use super::list::{link_at_end, write_items, write_settings};
 use super::message::Message;
 use super::property::{Frame, Role, Slot, Stage};
-use super::vocabulary::is_participle;
-use crate::english::{Phrase, is_plural, plural};
+use super::vocabulary::{first_word, is_adjective, is_participle};
+use crate::english::{Phrase, is_plural, is_preposition, plural};
 
 /// A clause without its subject.
 pub struct Statement<'a> {
@@ -17,6 +17,10 @@ pub struct Statement<'a> {
     /// For a yes-or-no fact, its answer.
     pub polarity: Option<bool>,
     pub also: bool,
+    /// What weakens a yes: `sometimes`.
+    pub adverb: Option<&'static str>,
+    /// What comes before the subject.
+    pub front: Vec<Phrase>,
     /// For an attribute, what the subject has, and whether that is plural.
     pub noun: Option<(String, bool)>,
     /// What follows the verb: several of them where statements have been merged.
@@ -45,6 +49,8 @@ impl<'a> Statement<'a> {
             negated: false,
             polarity: None,
             also: false,
+            adverb: None,
+            front: Vec::new(),
             noun: None,
             complements: Vec::new(),
             fact: None,
@@ -104,6 +110,8 @@ impl<'a> Statement<'a> {
                     || items[0].words.contains([',', '&'])
                     || items[0].words.contains(" and ")
                     || is_plural(&items[0].words)
+                    || is_adjective(&items[0].words)
+                    || is_preposition(first_word(&items[0].words))
                     || !items[0].words.starts_with(char::is_alphabetic);
                 if continues || is_continued || is_many && !is_whole {
                     statement.verb = "include";
@@ -150,9 +158,10 @@ impl<'a> Statement<'a> {
             _ => ["", words],
         };
         self.negated = is_no && negation[0].is_empty();
-        self.polarity = Some(!is_no && !words.starts_with("no "));
+        self.adverb = item.adverb;
+        self.polarity = (self.adverb.is_none()).then(|| !is_no && !words.starts_with("no "));
         let complement = Phrase::from(negation.concat() + &item.details);
-        if self.negated || words.is_empty() {
+        if self.negated || words.is_empty() || self.adverb.is_some() {
             self.fact = Some(item.fact);
             self.complements.push(complement);
         } else {

@@ -5,83 +5,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::kind::{KINDS, Kind};
+use super::page_title::shorten_page_titles;
 use super::property::{Guard, Property, Role, Sense, Slot};
-use super::value::{Form, Value, without_disambiguation};
-use super::vocabulary::{Class, Classes, first_word, is, last_word, surname};
+use super::value::{Form, Value};
+use super::vocabulary::{Class, Classes, is, last_word};
 use crate::english::{Date, Gender};
 use crate::record::{Fact, Record, Shape, plain_value};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Person,
-    Animal,
-    Place,
-    Organisation,
-    Work,
-    Food,
-    Product,
-    Event,
-    /// A job, an order or another thing that exists on paper.
-    Matter,
-}
-
-const KINDS: [(&str, Class, Kind); 9] = [
-    ("person", Class::Person, Kind::Person),
-    ("animal", Class::Animal, Kind::Animal),
-    ("place", Class::Place, Kind::Place),
-    ("organisation", Class::Organisation, Kind::Organisation),
-    ("work", Class::Work, Kind::Work),
-    ("food", Class::Food, Kind::Food),
-    ("product", Class::Thing, Kind::Product),
-    ("event", Class::Event, Kind::Event),
-    ("matter", Class::Matter, Kind::Matter),
-];
-
-impl Kind {
-    pub fn parse(name: &str) -> Option<Self> {
-        KINDS
-            .iter()
-            .find(|(known, ..)| *known == name)
-            .map(|&(.., kind)| kind)
-    }
-
-    /// By its words: `Ann Lee`, `Lake Orta`, `Leeds Rowing Club`, `Dune (novel)`, `Attica, Indiana`.
-    fn of_name(title: &str) -> Option<Self> {
-        let name = without_disambiguation(title);
-        let shows_in_name =
-            |kind: &Self| matches!(kind, Self::Place | Self::Organisation | Self::Food);
-        let has_particle = name
-            .split(' ')
-            .any(|word| matches!(word, "van" | "von" | "de" | "da" | "di" | "del"));
-        if name.len() < title.len()
-            && let Some(kind) = Self::of_noun(title[name.len()..].trim_matches([' ', '(', ')']))
-        {
-            Some(kind)
-        } else if surname(name).is_some()
-            || is(name, Class::GivenName)
-            || has_particle && is(first_word(name), Class::GivenName)
-        {
-            Some(Self::Person)
-        } else if is(name, Class::Country)
-            || is(name.rsplit(", ").next().unwrap_or(name), Class::Country)
-        {
-            Some(Self::Place)
-        } else {
-            let by_word = |word| Self::of_noun(word).filter(shows_in_name);
-            by_word(name)
-                .or_else(|| by_word(first_word(name)))
-                .filter(|_| name.contains(' '))
-        }
-    }
-
-    fn of_noun(noun: &str) -> Option<Self> {
-        let classes = Classes::of(last_word(noun));
-        KINDS
-            .iter()
-            .find(|(_, class, _)| classes.has(*class))
-            .map(|&(.., kind)| kind)
-    }
-}
 
 /// A fact, with its property and value understood.
 pub struct Known<'a> {
@@ -112,6 +42,8 @@ pub struct Subject<'a> {
     /// The facts that only give its name.
     pub naming: Vec<usize>,
     pub facts: Vec<Known<'a>>,
+    /// The fact that completes its name: a model's brand, or a home team's opponent.
+    pub companion: Option<usize>,
     /// Whether another subject's fact has it as its value.
     pub is_linked: bool,
     votes: [u32; KINDS.len()],
@@ -139,14 +71,16 @@ pub(super) fn gender(property: &Property, value: Classes) -> Option<Gender> {
         (Class::Male, Gender::Masculine),
         (Class::Female, Gender::Feminine),
     ];
+    let tells = property.means(Sense::Gender) || property.means(Sense::Pronouns);
     genders
         .into_iter()
-        .find(|&(class, _)| property.means(Sense::Gender) && value.has(class))
+        .find(|&(class, _)| tells && value.has(class))
         .map(|(_, gender)| gender)
 }
 
 pub(super) fn is_ending(property: &Property, value: &Value) -> bool {
     match (property.entry.sense, value.form) {
+        _ if value.hedge.adverb.is_some() => false,
         (Some(Sense::Ended), Form::Empty | Form::Nothing | Form::Flag(false)) => false,
         (Some(Sense::Ended), _) | (Some(Sense::Alive), Form::Flag(false)) => true,
         (Some(Sense::Status), _) => ["dead", "deceased", "defunct"]
@@ -239,7 +173,7 @@ impl<'a> Subject<'a> {
         } else {
             &property.noun
         };
-        if let Some(date) = Date::parse(&self.name) {
+        if let Some(date) = Date::parse(&self.name).filter(|_| !is_identifier) {
             self.name = date.to_string().into();
             return;
         }
@@ -255,6 +189,30 @@ impl<'a> Subject<'a> {
                 "" => last.to_owned(),
                 noun => noun.to_owned(),
             });
+        }
+    }
+
+    /// A row that is named by its home team is about the match, and a model goes by its brand too.
+    fn find_companion(&mut self) {
+        let sense = match self.noun.as_deref() {
+            Some("model") => Sense::Brand,
+            Some("home team" | "home club" | "home side") => Sense::Opponent,
+            _ => return,
+        };
+        let is_plain =
+            |known: &&Known| known.value.form == Form::Text && known.fact.qualifiers.is_empty();
+        let mut found = self.facts.iter().filter(|k| k.property.means(sense));
+        let known = found.next().filter(is_plain);
+        let Some(known) = known.filter(|_| found.next().is_none()) else {
+            return;
+        };
+        if sense == Sense::Brand && self.name.contains(&*known.value.text) {
+            return;
+        }
+        (self.companion, self.noun) = (Some(known.index), None);
+        if sense == Sense::Opponent {
+            self.vote(Some(Kind::Event), u8::MAX);
+            self.is_dead |= self.facts.iter().any(|k| k.property.means(Sense::Result));
         }
     }
 
@@ -298,7 +256,12 @@ impl<'a> Subject<'a> {
                 .any(|frame| frame.slot == Slot::Place && frame.guards == [Guard::Text]);
             self.is_dead |= is_ending(property, value);
         }
+        // Pronouns that are given count for more than a gender.
+        if let Some(known) = facts.iter().find(|k| k.property.means(Sense::Pronouns)) {
+            self.gender = gender(&known.property, known.value.classes).unwrap_or_default();
+        }
         self.facts = facts;
+        self.find_companion();
         self.vote(Kind::of_name(&self.name), 2);
         // One weak clue is not enough.
         let best = KINDS
@@ -320,58 +283,5 @@ impl<'a> Subject<'a> {
             (Some(Kind::Person | Kind::Animal), gender) => gender,
             _ => Gender::Neuter,
         };
-    }
-}
-
-/// Drops `(golfer)` from page titles, unless two things in the record would then have one name.
-fn shorten_page_titles(subjects: &mut [Subject], shape: Shape) {
-    let is_title = |written: &str| {
-        shape == Shape::Triples && written.contains("_(") && !written.starts_with('"')
-    };
-    let mut titles: Vec<&mut Cow<str>> = Vec::new();
-    let mut others: Vec<&str> = Vec::new();
-    for subject in subjects {
-        let is_page = subject.is_biography
-            || subject.has_page_titles
-            || subject
-                .facts
-                .first()
-                .is_some_and(|known| is_title(&known.fact.subject));
-        let values = subject
-            .facts
-            .iter_mut()
-            .filter(|known| known.value.form == Form::Text);
-        let values = values.map(|known| {
-            (
-                subject.has_page_titles || is_title(&known.fact.value),
-                &mut known.value.text,
-            )
-        });
-        for (is_page, text) in values.chain([(is_page, &mut subject.name)]) {
-            if is_page && text.ends_with(')') {
-                titles.push(text);
-            } else if shape == Shape::Triples {
-                others.push(text);
-            }
-        }
-    }
-    if titles.is_empty() {
-        return;
-    }
-    let mut meanings: FxHashMap<&str, Option<&str>> = FxHashMap::default();
-    for title in titles.iter().map(|title| &***title).chain(others) {
-        let meaning = meanings
-            .entry(without_disambiguation(title))
-            .or_insert(Some(title));
-        *meaning = meaning.filter(|meaning| *meaning == title);
-    }
-    let short_lengths: Vec<_> = (titles.iter())
-        .map(|title| without_disambiguation(title))
-        .map(|short| meanings[short].map(|_| short.len()))
-        .collect();
-    for (title, length) in titles.into_iter().zip(short_lengths) {
-        if let Some(length) = length {
-            title.to_mut().truncate(length);
-        }
     }
 }

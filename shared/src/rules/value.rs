@@ -2,10 +2,15 @@
 
 use std::borrow::Cow;
 
+use super::answer::{Hedge, hedged};
 use super::property::Property;
-use super::vocabulary::{Class, Classes, first_word, is, is_common, is_participle, last_word};
+use super::vocabulary::{
+    Class, Classes, first_word, is, is_adjective, is_common, is_participle, last_word,
+};
 use crate::english::{Date, is_numeral, is_preposition};
 use crate::record::{Fact, Shape, plain_value};
+
+const YEARS: std::ops::Range<u16> = 1000..2200;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -29,6 +34,7 @@ pub struct Value<'a> {
     pub text: Cow<'a, str>,
     pub form: Form,
     pub classes: Classes,
+    pub hedge: Hedge,
 }
 
 impl<'a> Value<'a> {
@@ -39,6 +45,7 @@ impl<'a> Value<'a> {
         let may_be_flag = property.is_question
             || property.entry.value.is_none()
                 && (text.len() > 1 || property.entry.frames.is_empty());
+        let mut hedge = Hedge::default();
         let form = match &*text {
             "" => Form::Empty,
             "1" | "0" | "T" | "F" if property.is_question => {
@@ -47,10 +54,21 @@ impl<'a> Value<'a> {
             _ if may_be_flag && classes.has_any(&[Class::Yes, Class::No]) => {
                 Form::Flag(classes.has(Class::Yes))
             }
+            plain if let Some(answer) = hedged(plain, classes, property, shape) => {
+                hedge = answer.1;
+                Form::Flag(answer.0)
+            }
             _ if classes.has(Class::Nothing) => Form::Nothing,
             _ if classes.has(Class::Indifferent) => Form::Indifferent,
             plain if !plain.bytes().any(|byte| byte.is_ascii_digit()) => form_of_words(plain),
             plain if is_numeral(plain) => Form::Numeral,
+            // `MAY-2024` may be an article number.
+            plain if is(last_word(&property.noun), Class::Identifier) => form_with_figures(plain),
+            // A tokeniser has written the dash of `1956–present` so.
+            plain if plain.contains(" --") && shape == Shape::Attributes => {
+                text = plain.replace(" -- ", "–").replace(" --", "–").into();
+                form_with_figures(&text)
+            }
             plain => match moment(plain) {
                 Some((preposition, reworded)) => {
                     text = reworded.map_or(text, Cow::Owned);
@@ -66,15 +84,35 @@ impl<'a> Value<'a> {
             text,
             form,
             classes,
+            hedge,
+        }
+    }
+
+    /// Whether it can follow `is` as an adjective does: `Detached`, `In Progress`, `on leave`.
+    pub fn is_adjective(&self) -> bool {
+        if self.form != Form::Text || self.text.matches(' ').count() > 2 {
+            return false;
+        }
+        let lower = self.text.to_lowercase();
+        let is_state = |(first, rest)| is_preposition(first) && is_common(rest);
+        is_adjective(&self.text)
+            || is_adjective(last_word(&lower))
+            || is_participle(last_word(&lower))
+            || lower.split_once(' ').is_some_and(is_state)
+    }
+
+    /// `c. 1820`, `1930s`
+    pub fn is_rough_year(&self) -> bool {
+        let is_year = |year: &str| year.parse().is_ok_and(|year: u16| YEARS.contains(&year));
+        match self.text.split_once(' ') {
+            Some(("c." | "ca." | "circa", year)) => is_year(year),
+            _ => self.text.ends_with("0s") && is_year(&self.text[..self.text.len() - 1]),
         }
     }
 
     pub fn is_year(&self) -> bool {
         let is_year = |text: &str| {
-            text.len() == 4
-                && text
-                    .parse()
-                    .is_ok_and(|year: u16| (1000..2200).contains(&year))
+            text.len() == 4 && text.parse().is_ok_and(|year: u16| YEARS.contains(&year))
         };
         self.form == Form::Numeral && self.text.split(['-', '–']).all(is_year)
     }
@@ -86,6 +124,7 @@ impl<'a> Value<'a> {
         match self.form {
             Form::Moment(preposition) => preposition,
             Form::Numeral => "in",
+            _ if self.is_rough_year() => "in",
             _ if name.contains(' ') && is_preposition(&first_word(name).to_ascii_lowercase()) => "",
             _ if name.starts_with(|c: char| c.is_ascii_digit())
                 && name.contains(char::is_uppercase) =>
@@ -133,12 +172,15 @@ fn form_with_figures(text: &str) -> Form {
     let is_code = first_word(figures).matches(['-', '/']).count() > 1 && !text.contains(',')
         || first_word(figures).matches('.').count() > 2
         || figures.starts_with('0') && !figures.starts_with("0.") && first_word(figures).len() > 1;
+    let is_ordinal = (["st", "nd", "rd", "th"].iter())
+        .any(|ending| text.strip_suffix(ending).is_some_and(is_numeral));
     match text.split_once(['-', '–']) {
         Some((low, high)) if is_numeral(low.trim()) && is_numeral(high.trim()) => Form::Numeral,
         _ if figures.starts_with(|c: char| c.is_ascii_digit())
             && is_short
             && !is_name
-            && !is_code =>
+            && !is_code
+            && !is_ordinal =>
         {
             Form::Quantity
         }
@@ -211,72 +253,4 @@ pub fn word_value(fact: &Fact, shape: Shape) -> Cow<'_, str> {
         } => property.unit.around(&text, "").into(),
         value => value.text,
     }
-}
-
-/// A page title without the words that tell it from others: `John Morgan (golfer)` is `John Morgan`.
-pub fn without_disambiguation(title: &str) -> &str {
-    let name = title
-        .strip_suffix(')')
-        .and_then(|title| title.rsplit_once(" ("))
-        .map(|(name, _)| name);
-    name.filter(|name| !name.is_empty() && !is_numeral(name))
-        .unwrap_or(title)
-}
-
-/// Whether a name goes with `the`: `United States`, `University of Leeds`, `Royal Navy`.
-pub fn needs_the(name: &str) -> bool {
-    if !name.starts_with(|c: char| c.is_uppercase() || c.is_ascii_digit())
-        || first_word(name) == "The"
-    {
-        return false;
-    }
-    let head = name.split([',', '(']).next().unwrap_or_default().trim_end();
-    let is_owned = || head.contains("'s ") && !head.starts_with("People");
-    let (mut before, mut is_linked) = ("", false);
-    for word in head.split(' ') {
-        if matches!(word, "of" | "for") {
-            is_linked = true;
-            if Classes::of(before).has_any(&[Class::Definite, Class::DefiniteBeforeOf]) {
-                return !is_owned();
-            }
-        }
-        before = word;
-    }
-    let has_definite_head =
-        before.len() < head.len() && (before == "team" || is(before, Class::Definite));
-    let has_definite_head = has_definite_head || head.starts_with("River ");
-    has_definite_head && !is_linked && !is_owned() || is(head, Class::DefiniteName)
-}
-
-/// A value that cannot be a name, in lower case: `Software Engineer`, but `IT manager` and `French horn`.
-pub fn common_noun(value: &str) -> Cow<'_, str> {
-    lowered(value, |_| true)
-}
-
-/// The same, but only where every word is known to be an ordinary one: `Green`, but not `Gore-Tex`.
-pub fn lowered_if_common(value: &str) -> Cow<'_, str> {
-    let first = first_word(value).to_lowercase();
-    let is_plain_start = is_common(&first) || is_participle(&first);
-    // In `Detached villa`, the lower-case word shows that the capital only starts the value.
-    let is_sentence_case = last_word(value).starts_with(char::is_lowercase) && is_plain_start;
-    lowered(value, |word| is_sentence_case || is_common(word))
-}
-
-fn lowered(value: &str, is_ordinary: impl Fn(&str) -> bool) -> Cow<'_, str> {
-    if !value.contains(char::is_uppercase) || value.contains(|c: char| c.is_ascii_digit()) {
-        return value.into();
-    }
-    let mut text = String::with_capacity(value.len());
-    for piece in value.split_inclusive([' ', '-', '/']) {
-        let word = piece.trim_end_matches([' ', '-', '/', ',']);
-        let is_titled = word.chars().count() > 1 && !word.chars().skip(1).any(char::is_uppercase);
-        if !is_titled || Classes::of(word).has_any(&[Class::Nationality, Class::Country]) {
-            text.push_str(piece);
-        } else if is_ordinary(&word.to_lowercase()) {
-            text.push_str(&piece.to_lowercase());
-        } else {
-            return value.into();
-        }
-    }
-    text.into()
 }

@@ -51,9 +51,18 @@ pub enum Class {
     Game,
     Question,
     GivenName,
+    /// An answer between yes and no: `maybe`.
+    Doubt,
+    /// `sometimes`, `mostly`
+    Extent,
+    /// A yes on some terms: `on request`.
+    Condition,
+    /// A job that one person has, and a word that makes one before `of`.
+    SolePost,
+    Leader,
 }
 
-const HEADINGS: [(&str, Class); 37] = [
+const HEADINGS: [(&str, Class); 42] = [
     ("adjectives", Class::Adjective),
     ("grades", Class::Grade),
     ("colours", Class::Colour),
@@ -91,6 +100,11 @@ const HEADINGS: [(&str, Class); 37] = [
     ("games", Class::Game),
     ("questions", Class::Question),
     ("given names", Class::GivenName),
+    ("doubts", Class::Doubt),
+    ("extents", Class::Extent),
+    ("conditions", Class::Condition),
+    ("sole posts", Class::SolePost),
+    ("leaders", Class::Leader),
 ];
 
 pub const WORDS: Sections = Sections(include_str!("data/words.txt"));
@@ -132,6 +146,12 @@ impl Classes {
     pub fn has_any(self, classes: &[Class]) -> bool {
         classes.iter().any(|&class| self.has(class))
     }
+}
+
+/// A word as its list spells it.
+pub fn listed(word: &str) -> Option<&'static str> {
+    let found = CLASSES.get_key_value(word.to_ascii_lowercase().as_str());
+    found.map(|(&word, _)| word)
 }
 
 pub fn is(word: &str, class: Class) -> bool {
@@ -229,7 +249,7 @@ pub fn is_common(word: &str) -> bool {
             || is_adjective(word)
             || matches!(
                 word,
-                "and" | "or" | "of" | "in" | "on" | "out" | "for" | "not" | "&"
+                "and" | "or" | "of" | "in" | "at" | "on" | "out" | "for" | "not" | "&"
             )
             || ENDINGS
                 .iter()

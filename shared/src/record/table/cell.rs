@@ -161,3 +161,7 @@ fn first_item(list: &str, separator: char) -> (&str, &str) {
     }
     (list.trim_end(), "")
 }
+
+pub(super) fn is_cross(cell: &str) -> bool {
+    matches!(cell, "x" | "X")
+}

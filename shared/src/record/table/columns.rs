@@ -1,6 +1,6 @@
 //! What each column is for, and the record that a row makes by it.
 
-use super::cell::{is_missing, list_items, unguard, with_unit};
+use super::cell::{is_cross, is_missing, list_items, unguard, with_unit};
 use super::choice::Chooser;
 use super::guess::Sample;
 use super::header::{all_capitals, property};
@@ -35,6 +35,8 @@ pub(in crate::record) struct Column {
     pub unit: Option<String>,
     /// Whether it mostly holds numbers.
     pub numeric: bool,
+    /// The answer that a cell with an `x` gives.
+    pub cross: Option<&'static str>,
 }
 
 impl Column {
@@ -48,6 +50,7 @@ impl Column {
             list: None,
             unit: None,
             numeric: false,
+            cross: None,
         })
     }
 }
@@ -271,7 +274,7 @@ fn add_facts(column: &Column, mut entry: Entry, facts: &mut Vec<Fact>) -> Result
         )));
     }
     let mut add = |text| {
-        let mut value = tidy(text);
+        let mut value = tidy(column.cross.filter(|_| is_cross(text)).unwrap_or(text));
         if let Some(unit) = &column.unit {
             value = with_unit(value, unit);
         }

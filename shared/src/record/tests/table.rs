@@ -327,3 +327,28 @@ fn a_record_of_five_hundred_facts_is_read_in_full() {
         (500, Format::Csv)
     );
 }
+
+#[test]
+fn an_x_is_a_yes_beside_gaps_and_a_no_beside_ticks() {
+    assert_eq!(
+        csv("name,hardy,toxic\nIvy,x,X\nFern,x,\n"),
+        [
+            "Ivy: name=Ivy; hardy=yes; toxic=yes",
+            "Fern: name=Fern; hardy=yes"
+        ]
+    );
+    assert_eq!(
+        csv("name,hardy\nIvy,✓\nFern,x\n"),
+        ["Ivy: name=Ivy; hardy=✓", "Fern: name=Fern; hardy=no"]
+    );
+    assert_eq!(
+        csv("name,series\nIvy,X\nFern,\n")[0],
+        "Ivy: name=Ivy; series=X"
+    );
+}
+
+#[test]
+fn a_match_goes_by_its_home_team_and_an_order_by_its_number() {
+    assert!(csv("venue,home team,away team\nFen Road,Ely,Soham\n")[0].starts_with("Ely:"));
+    assert!(csv("Order #,Item\n1001,Lamp\n1002,Desk\n")[0].starts_with("1001:"));
+}

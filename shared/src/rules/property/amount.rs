@@ -1,7 +1,9 @@
 //! Frames for a number, from the grammar of its property's name.
 
 use crate::english::{is_plural, plural, singular};
-use crate::rules::vocabulary::{Class, first_word, is, is_adjective, is_participle, last_word};
+use crate::rules::vocabulary::{
+    Class, first_word, is, is_adjective, is_common, is_participle, last_word,
+};
 
 /// The things that a name counts: `number of rooms`, `floor count`.
 pub fn counted(words: &str) -> Option<&str> {
@@ -68,6 +70,14 @@ pub fn amounts(noun: &str) -> Vec<String> {
         None if is(&singular(last), Class::Substance) => format!("contains {{}} of {noun}"),
         None if is_participle(last) => return vec![format!("count: {count}")],
         None => format!("has {measure} of {{}}"),
+    };
+    let goal = (noun.strip_prefix("distance to ")).or(noun.strip_prefix("distance from "));
+    let amount = match goal {
+        Some(goal) if is_common(last_word(goal)) && !goal.starts_with("the ") => {
+            format!("is {{}} from the {goal}")
+        }
+        Some(goal) => format!("is {{}} from {goal}"),
+        None => amount,
     };
     let level = amount
         .starts_with("contains")

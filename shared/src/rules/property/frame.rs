@@ -3,7 +3,7 @@
 //! `data/properties.txt` describes how they are written.
 
 use crate::english::{Tense, VerbForm, indefinite_article, known_verb};
-use crate::rules::subject::Kind;
+use crate::rules::kind::Kind;
 use crate::rules::vocabulary::{first_word, is_participle};
 
 /// What a frame's words do in a sentence.
@@ -44,6 +44,8 @@ pub enum Guard {
     Many,
     Game,
     Title,
+    Word,
+    Sole,
     Ended,
     Sited,
     Kind(Kind),
@@ -73,6 +75,8 @@ impl Guard {
             "many" => Self::Many,
             "game" => Self::Game,
             "title" => Self::Title,
+            "word" => Self::Word,
+            "sole" => Self::Sole,
             "ended" => Self::Ended,
             "sited" => Self::Sited,
             "position" => Self::Position,

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::amount::amounts;
+use super::question::{status, yes_or_no};
 use crate::english::{
     VerbForm, inflect, is_plural, is_preposition, is_uncountable, known_verb, singular,
 };
@@ -45,34 +46,21 @@ pub fn frames(words: &str) -> Vec<String> {
         }
         None => {
             frames.push(format!("nothing: has no {noun}"));
+            frames.extend((last == "years").then(|| format!("year: its {noun}")));
             frames.extend(amounts(&noun));
+            frames.extend(status(words).map(|status| format!("text: its {status}")));
             frames.extend(attributes(&noun));
         }
     }
     frames
 }
 
-fn is_verb_in_s(word: &str) -> bool {
+pub fn is_verb_in_s(word: &str) -> bool {
     known_verb(word).is_some_and(|(base, _)| is(&base, Class::Predicate))
 }
 
-/// Whether the name asks a question, so that `1` and `0` are its answers.
-pub fn is_question(words: &str) -> bool {
-    let last = last_word(words);
-    auxiliary(words).is_some()
-        || is(words, Class::Question)
-        || matches!(
-            last,
-            "flag" | "enabled" | "allowed" | "included" | "friendly"
-        )
-        || words == last
-            && (is_adjective(words) && !is(words, Class::Grade)
-                || is(words, Class::Active)
-                || is(words, Class::Person))
-}
-
 /// The auxiliary that a name starts with, and the rest.
-fn auxiliary(words: &str) -> Option<(&'static str, &str)> {
+pub fn auxiliary(words: &str) -> Option<(&'static str, &str)> {
     let (first, rest) = words.split_once(' ')?;
     let auxiliary = match first {
         "is" | "are" => "is",
@@ -103,7 +91,7 @@ pub fn noun_of(words: &str) -> String {
     }
 }
 
-fn with_article(noun: &str) -> String {
+pub fn with_article(noun: &str) -> String {
     let is_bare = is_plural(noun)
         || is_uncountable(noun)
         || noun.ends_with("ing") && !is(last_word(noun), Class::Common);
@@ -117,7 +105,7 @@ fn with_article(noun: &str) -> String {
 }
 
 /// What follows `is`: `in stock`, `gluten-free`, `a member`.
-fn complement(words: &str) -> String {
+pub fn complement(words: &str) -> String {
     let (first, last) = (first_word(words), last_word(words));
     let describes = |word| is_likely_adjective(word) || is_participle(word);
     match words.split_once(' ') {
@@ -147,7 +135,7 @@ fn complement(words: &str) -> String {
 }
 
 /// A finite verb at the start of the name, in the third person: `allows pets`.
-fn leading_verb(words: &str) -> Option<String> {
+pub fn leading_verb(words: &str) -> Option<String> {
     let first = first_word(words);
     let (base, form) = known_verb(first)?;
     let rest = &words[first.len()..];
@@ -161,13 +149,6 @@ fn leading_verb(words: &str) -> Option<String> {
         .then(|| format!("{}{rest}", inflect(&base, VerbForm::ThirdSingular)))
 }
 
-/// The name, if it can be read as a verb in `-s` and its object: `pays dividend`.
-fn third_person(words: &str) -> Option<String> {
-    let (first, rest) = words.split_once(' ')?;
-    let is_verb = matches!(known_verb(first), Some((_, VerbForm::ThirdSingular)));
-    (is_verb && !is_participle(last_word(rest)) && !is_adjective(rest)).then(|| words.to_owned())
-}
-
 /// `retired`, `is located` or `was founded`, with the words that follow.
 fn participle_phrase(words: &str) -> String {
     let classes = Classes::of(first_word(words));
@@ -177,56 +158,6 @@ fn participle_phrase(words: &str) -> String {
         format!("is {words}")
     } else {
         format!("was {words}")
-    }
-}
-
-/// What is true of the subject when the value is yes.
-fn yes_or_no(words: &str) -> String {
-    let words = words.strip_suffix(" flag").unwrap_or(words);
-    let (first, last) = (first_word(words), last_word(words));
-    let before_last = words[..words.len() - last.len()].trim_end();
-    match auxiliary(words) {
-        Some((be @ ("is" | "was"), rest)) => format!("{be} {}", complement(rest)),
-        Some((have @ ("has" | "had"), rest))
-            if is_participle(last_word(rest)) || first_word(rest) == "been" =>
-        {
-            format!("{have} {rest}")
-        }
-        Some((have @ ("has" | "had"), rest)) => format!("{have} {}", with_article(rest)),
-        Some(("does", rest)) => inflect(rest, VerbForm::ThirdSingular).into_owned(),
-        Some(("did", rest)) => inflect(rest, VerbForm::Past).into_owned(),
-        Some(_) => words.to_owned(),
-        None => match (leading_verb(words).or_else(|| third_person(words)), last) {
-            (Some(verb), _) => match verb.split_once(' ') {
-                Some((verb, object))
-                    if !is_preposition(first_word(object)) && !object.ends_with("ly") =>
-                {
-                    format!("{verb} {}", with_article(object))
-                }
-                _ => verb,
-            },
-            (
-                _,
-                "allowed" | "included" | "required" | "accepted" | "offered" | "provided"
-                | "supported" | "permitted" | "needed",
-            ) if first != last => {
-                format!(
-                    "{} {}",
-                    inflect(last, VerbForm::ThirdSingular),
-                    with_article(before_last)
-                )
-            }
-            (_, "ok" | "OK") if first != last => format!("allows {before_last}"),
-            (_, "available" | "enabled" | "installed" | "fitted") if first != last => {
-                format!("has {} {last}", with_article(before_last))
-            }
-            _ if is(first, Class::Active) => words.to_owned(),
-            _ if is(last, Class::Person) => format!("is {}", complement(words)),
-            _ if complement(words) != with_article(words) || is_preposition(first) => {
-                format!("is {}", complement(words))
-            }
-            _ => format!("has {}", with_article(words)),
-        },
     }
 }
 
@@ -309,6 +240,7 @@ fn relation(words: &str) -> Option<String> {
             None if ends_open
                 && (first == last
                     || is_adjective(first)
+                    || first.ends_with("ing") && words.matches(' ').count() == 1
                     || words.split(' ').any(is_participle)) =>
             {
                 format!("is {words}")

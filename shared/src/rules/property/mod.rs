@@ -3,6 +3,7 @@
 mod amount;
 mod frame;
 mod guess;
+mod question;
 mod table;
 mod unit;
 
@@ -16,7 +17,7 @@ pub use frame::{Frame, Guard, Role, Slot};
 pub use table::{Entry, Sense, Stage};
 pub use unit::Unit;
 
-use super::vocabulary::{Class, WORDS, is, is_common, last_word};
+use super::vocabulary::{Class, WORDS, is, is_common, is_participle, last_word};
 use crate::english::{is_plural, is_preposition, plural};
 use crate::record::property_words;
 
@@ -47,6 +48,8 @@ pub struct Property {
     pub frames: Vec<Frame>,
     /// Whether `1` and `0` mean yes and no.
     pub is_question: bool,
+    /// Whether `maybe` and `on request` answer it.
+    pub is_claim: bool,
 }
 
 impl Property {
@@ -65,7 +68,7 @@ impl Property {
     }
 
     fn analyse(name: &str) -> Self {
-        let all_words = property_words(name);
+        let all_words = property_words(&without_inner_capitals(name));
         let (main, remark) = split_remark(&all_words);
         let main = separate_words(main);
         let mut words: Vec<_> = main.split_whitespace().flat_map(unglue).collect();
@@ -88,15 +91,22 @@ impl Property {
             .flat_map(|entry| Frame::parse_all(entry.frames, &noun));
         let guessed = guess::frames(&shown);
         let guessed = || guessed.iter().flat_map(|frame| Frame::parse_all(frame, ""));
-        let counting = guessed().filter(|frame| counts && frame.guards == [Guard::Count]);
+        let counting = guessed()
+            .filter(|frame| counts && matches!(frame.guards[..], [Guard::Count | Guard::Year]));
+        let is_question = question::is_question(&key)
+            || name.ends_with('?')
+            || entry.is_some_and(|entry| entry.frames.starts_with("flag:"));
+        let is_listed = entry.is_some_and(|entry| !entry.frames.is_empty());
         Self {
             frames: counting.chain(listed).chain(guessed()).collect(),
             noun: guess::noun_of(&with_capitals(&key, name)),
             unit,
             entry: entry.cloned().unwrap_or_default(),
-            is_question: guess::is_question(&key)
-                || name.ends_with('?')
-                || entry.is_some_and(|entry| entry.frames.starts_with("flag:")),
+            is_question,
+            is_claim: match is_listed {
+                true => is_question && !is(last_word(&key), Class::Person),
+                false => name.ends_with('?') || question::is_claim(&key),
+            },
             words: all_words,
         }
     }
@@ -104,6 +114,18 @@ impl Property {
     pub fn means(&self, sense: Sense) -> bool {
         self.entry.sense == Some(sense)
     }
+}
+
+/// Lower-cases `mAh`, `GHz` and `IMDb`, whose capitals start no new word.
+fn without_inner_capitals(name: &str) -> String {
+    let is_sign = |c: char| !c.is_alphanumeric();
+    let plain = |piece: &str| {
+        let lower = piece.to_lowercase();
+        let word = lower.trim_end_matches(is_sign);
+        let is_one_word = Unit::is_spelt(word) || CAPITALS.contains_key(word);
+        if is_one_word { lower } else { piece.to_owned() }
+    };
+    name.split_inclusive(is_sign).map(plain).collect()
 }
 
 /// The entry for a name, or for what it only rewords: `has author`, `number of goals`.
@@ -157,12 +179,16 @@ fn separate_words(words: &str) -> String {
 
 /// Splits a word that is two common ones typed together: `debutdate`, but not `candidate`.
 fn unglue(word: &str) -> impl Iterator<Item = &str> {
-    const HEADS: [&str; 10] = [
+    const HEADS: [&str; 15] = [
         "date", "year", "number", "name", "team", "size", "type", "count", "price", "code",
+        "years", "teams", "clubs", "caps", "goals",
     ];
     let mut firsts = HEADS.iter().filter_map(|head| word.strip_suffix(head));
     let is_glued = |first: &&str| {
-        first.len() > 3 && is_common(first) && !is_common(word) && table::exact(word).is_none()
+        first.len() > 3
+            && (is_common(first) || is_participle(first))
+            && !is_common(word)
+            && table::exact(word).is_none()
     };
     let (first, head) = word.split_at(firsts.find(is_glued).map_or(0, str::len));
     [first, head].into_iter().filter(|part| !part.is_empty())
@@ -178,6 +204,10 @@ fn normalise(words: Vec<&str>) -> String {
         [] => return "value".to_owned(),
         [_, .., last] if is(last, Class::Extreme) && !words.contains(&"of") => {
             words.rotate_right(1)
+        }
+        [_, .., "no"] => {
+            words.pop();
+            words.push("number");
         }
         ["%", ..] => {
             words[0] = "percentage";
@@ -206,19 +236,25 @@ fn with_capitals(key: &str, written: &str) -> String {
     let mut kept: FxHashMap<String, &str> = FxHashMap::default();
     for (index, word) in written.split(|c: char| !c.is_alphanumeric()).enumerate() {
         let has_vowel = word.contains(['A', 'E', 'I', 'O', 'U', 'Y']);
-        let is_abbreviation = !word.contains(char::is_lowercase) && (!is_shouted || !has_vowel);
+        let is_initials = || {
+            let lower = word.to_lowercase();
+            word == written
+                && word.len() < 4
+                && !is_common(&lower)
+                && table::exact(&lower).is_none()
+        };
+        let is_abbreviation =
+            !word.contains(char::is_lowercase) && (!is_shouted || !has_vowel || is_initials());
         if is_abbreviation || is_phrase && index > 0 {
             kept.insert(word.to_lowercase(), word);
         }
     }
-    let shown = key.split(' ').map(|word| {
-        CAPITALS
-            .get(word)
-            .or(kept.get(word))
-            .copied()
-            .unwrap_or(word)
+    let shown = key.split_inclusive([' ', '-']).flat_map(|piece| {
+        let (word, end) = piece.split_at(piece.trim_end_matches([' ', '-']).len());
+        let known = CAPITALS.get(word).or(kept.get(word));
+        [known.copied().unwrap_or(word), end]
     });
-    shown.collect::<Vec<_>>().join(" ")
+    shown.collect()
 }
 
 #[cfg(test)]
@@ -241,7 +277,7 @@ fn every_frame_in_the_table_is_well_formed() {
             );
             assert_eq!(
                 frame.slot == Slot::Absent,
-                frame.guards.contains(&Guard::Flag),
+                matches!(frame.guards[..], [Guard::Flag | Guard::Nothing]),
                 "{}",
                 frame.pattern
             );

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::english::{Sections, singular};
-use crate::rules::subject::Kind;
+use crate::rules::kind::Kind;
 
 /// Where in a text a property is said. Within a stage, facts keep the record's order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,6 +33,7 @@ const STAGES: [(&str, Stage); 6] = [
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sense {
     Gender,
+    Pronouns,
     /// A given name or a surname.
     NamePart,
     /// It names a page of an encyclopaedia.
@@ -45,6 +46,18 @@ pub enum Sense {
     Status,
     Currency,
     Money,
+    /// It stands before the name of a model: `Toyota Yaris`.
+    Brand,
+    /// It stands after the name of a home team: `Ely v Soham`.
+    Opponent,
+    /// A match that has it is over.
+    Result,
+    /// It holds only for its row's date, as the weather does.
+    Reading,
+    /// The date of a row.
+    Dated,
+    /// Its value takes `at`, whatever it is called.
+    Venue,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -86,6 +99,13 @@ impl Entry {
                     "status" => Some(Sense::Status),
                     "currency" => Some(Sense::Currency),
                     "money" => Some(Sense::Money),
+                    "pronouns" => Some(Sense::Pronouns),
+                    "brand" => Some(Sense::Brand),
+                    "opponent" => Some(Sense::Opponent),
+                    "result" => Some(Sense::Result),
+                    "reading" => Some(Sense::Reading),
+                    "dated" => Some(Sense::Dated),
+                    "venue" => Some(Sense::Venue),
                     _ => None,
                 }
             }

@@ -52,6 +52,11 @@ impl Unit {
         unit
     }
 
+    /// Whether a lower-case word is a unit.
+    pub fn is_spelt(word: &str) -> bool {
+        SPELLINGS.contains_key(word)
+    }
+
     /// The currency that a code such as `EUR` names.
     pub fn of_currency(code: &str) -> Option<Self> {
         let written = SPELLINGS

@@ -56,6 +56,14 @@ const PROPERTIES: &[&str] = &[
     "()",
     "n",
     "max",
+    "model",
+    "brand",
+    "home team",
+    "away team",
+    "date",
+    "humidity",
+    "pronouns",
+    "pets allowed",
 ];
 const VALUES: &[&str] = &[
     "Ann",
@@ -88,6 +96,9 @@ const VALUES: &[&str] = &[
     "\"q\"",
     "3 (metres)",
     "é",
+    "maybe",
+    "on request",
+    "No, never",
 ];
 
 fn words(common: &'static [&'static str]) -> impl Strategy<Value = String> {

@@ -1,4 +1,5 @@
 mod invariants;
+mod tables;
 mod wording;
 
 use super::describe;
@@ -21,6 +22,16 @@ fn say(mr: &str) -> String {
         description.text
     );
     description.text
+}
+
+/// Each fact, said of something called Kite.
+#[track_caller]
+fn assert_said(cases: &[(&str, &str)]) {
+    let said = |(facts, _): &(&str, &str)| say(&format!("name[Kite], {facts}"));
+    assert_eq!(
+        cases.iter().map(said).collect::<Vec<_>>(),
+        cases.iter().map(|(_, text)| *text).collect::<Vec<_>>()
+    );
 }
 
 /// The facts with a span that holds some text, in their order, once for each such span.

@@ -1,22 +1,9 @@
 //! How records read.
 
-use super::{record, say};
+use super::{assert_said, record, say};
 use crate::english::Gender;
 use crate::record::{Fact, Record, Shape};
 use crate::rules::{describe, gender_given_by, tells_of_death, word_value};
-
-/// Each fact, said of something called Kite.
-#[track_caller]
-fn assert_said(cases: &[(&str, &str)]) {
-    let said: Vec<_> = cases
-        .iter()
-        .map(|(facts, _)| say(&format!("name[Kite], {facts}")))
-        .collect();
-    assert_eq!(
-        said,
-        cases.iter().map(|(_, text)| *text).collect::<Vec<_>>()
-    );
-}
 
 #[test]
 fn a_product_reads_as_prose() {

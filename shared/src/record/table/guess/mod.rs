@@ -1,5 +1,6 @@
 //! Guessing what the columns are for, from their names and their first values.
 
+mod crosses;
 mod lists;
 mod subject;
 
@@ -206,6 +207,7 @@ impl<'a> Sample<'a> {
             }
             columns.subject = found;
         }
+        self.settle_crosses(columns);
         let mut lists = Vec::new();
         for index in columns.with_role(Role::Fact).collect::<Vec<_>>() {
             let column = &mut columns.all[index];

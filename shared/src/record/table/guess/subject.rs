@@ -52,7 +52,13 @@ impl Sample<'_> {
         {
             return vec![given, family];
         }
+        let numbers_its_thing = |&index: &usize| {
+            let (noun, last) = words(index).rsplit_once(' ').unwrap_or_default();
+            NAMES.numbered.has(noun) && NAMES.identifier.has(last) && is_distinct(index)
+        };
         let found = name
+            .or_else(|| called(&NAMES.away_side).and(called(&NAMES.home_side)))
+            .or_else(|| open.first().copied().filter(numbers_its_thing))
             .or(thing)
             .or_else(|| first.filter(|&index| is_distinct(index)))
             .or_else(|| most_distinct(&NAMES.place_or_group))
