@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::ratings::{compare_all, correlations, pairs};
+use super::pairs::Pairs;
+use super::ratings::correlations;
 use super::report::{Chart, Section, count, with_ends};
 use super::{AnalysisOptions, score};
 use crate::metrics::Figure;
@@ -163,13 +164,11 @@ pub fn error_sections(
     let (mut ratings, _) = marks.by_author(options)?;
     let errors = error_table(&ratings);
     let kinds: Vec<_> = ratings.criteria.drain(..Mistake::ALL.len()).collect();
-    let compare = |criterion| compare_all(&ratings.by_system(criterion));
-    let tests: Vec<_> = ratings.criteria.iter().map(compare).collect();
     let mut sections = vec![
         errors,
         intervals("correct", "Correct texts", &ratings, &ratings.criteria),
         by_length(key, &ratings),
-        pairs(&ratings, &tests),
+        Pairs::new(&ratings).section(&ratings),
         marks.agreement(),
         correlations(&ratings),
         intervals("intervals", "Texts with errors", &ratings, &kinds).on_request(),
@@ -292,11 +291,9 @@ pub fn n_best_sections(
         let name = format!("c@{depth}");
         lists.criteria.push(Measure { name, values });
     }
-    let compare = |criterion| compare_all(&lists.by_system(criterion));
-    let tests: Vec<_> = lists.criteria.iter().map(compare).collect();
     let mut sections = vec![
         correct_at_n(&lists, records.len()),
-        pairs(&lists, &tests),
+        Pairs::new(&lists).section(&lists),
         marks.agreement(),
         correlations(&ratings),
         marks.unblinded(),

@@ -2,6 +2,7 @@
 
 mod annotation;
 mod intake;
+mod pairs;
 mod ratings;
 mod report;
 mod survey;

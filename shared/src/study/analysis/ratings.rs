@@ -1,27 +1,26 @@
-//! The tables that any ratings allow: means, tests, agreement and correlations with metrics.
+//! The tables that any ratings allow: means, agreement and correlations with metrics.
+
+use std::cmp::Ordering;
 
 use rayon::prelude::*;
+use statrs::statistics::{Data, OrderStatistics};
 
+use super::pairs::Pairs;
 use super::report::{Analysis, Chart, Section, Series, count, with_ends};
-use crate::metrics::{Figure, SIGNIFICANT, Spread, bonferroni};
+use crate::metrics::{Column, Figure, Spread};
 use crate::study::ratings::{Measure, Ratings};
 use crate::study::statistics::{
-    Level, Tally, alpha, kendall, mann_whitney, mean, mean_of_groups, pearson, rounded,
-    signed_rank, spearman,
+    Level, Tally, alpha, kendall, mean_of_groups, pearson, rounded, spearman,
 };
-
-/// One system's items in order, with the ratings of each.
-type Items = Vec<(u32, Tally)>;
 
 /// Starts with a line for each system.
 pub fn analyse_ratings(ratings: &Ratings) -> Analysis {
     let compared = || {
-        let compare = |criterion| compare_all(&ratings.by_system(criterion));
-        let tests: Vec<_> = ratings.criteria.par_iter().map(compare).collect();
-        let means = means(ratings, Some(&tests)).noted(
+        let pairs = Pairs::new(ratings);
+        let means = means(ratings, Some(&pairs)).noted(
             "A system's rank is one more than the number of systems that are significantly better.",
         );
-        (means, pairs(ratings, &tests).on_request())
+        (means, pairs.section(ratings).on_request())
     };
     let others = || rayon::join(|| agreement(ratings), || correlations(ratings));
     let ((means, pairs), (agreement, correlations)) = rayon::join(compared, others);
@@ -32,137 +31,98 @@ pub fn analyse_ratings(ratings: &Ratings) -> Analysis {
     }
 }
 
-/// The test of two systems on one criterion.
-pub(super) struct Test {
-    systems: [usize; 2],
-    /// The first's mean less the second's, with a p-value corrected for all pairs.
-    difference: Figure,
-    /// The items that both have, where the test is a paired one.
-    shared: Option<usize>,
+/// One system's ratings by one criterion.
+struct Summary {
+    mean: Figure,
+    deviation: f64,
+    median: f64,
+    count: usize,
 }
 
-pub(super) fn compare_all(systems: &[Items]) -> Vec<Test> {
-    let all = 0..systems.len();
-    let pairs = (all.clone()).flat_map(|a| (a + 1..all.end).map(move |b| [a, b]));
-    let pairs: Vec<_> = pairs.collect();
-    let test = |&[a, b]: &[usize; 2]| {
-        let (mut difference, shared) = compare(&systems[a], &systems[b]);
-        difference.p_value =
-            (difference.p_value.filter(|p| !p.is_nan())).map(|p| bonferroni(p, pairs.len()));
-        Test {
-            systems: [a, b],
-            difference,
-            shared,
-        }
-    };
-    pairs.par_iter().map(test).collect()
-}
-
-/// Compares the means of texts: in pairs, where the systems share most of their items.
-fn compare(first: &Items, second: &Items) -> (Figure, Option<usize>) {
-    let mut others = second.iter().peekable();
-    let differences: Vec<_> = (first.iter())
-        .filter_map(|(item, own)| {
-            while others.next_if(|(other, _)| other < item).is_some() {}
-            let (_, other) = others.next_if(|(other, _)| other == item)?;
-            Some(own.mean() - other.mean())
-        })
-        .collect();
-    if 2 * differences.len() > first.len().min(second.len()) {
-        let p_value = Some(signed_rank(&differences));
-        let figure = mean(&differences);
-        return (Figure { p_value, ..figure }, Some(differences.len()));
+fn summaries(ratings: &Ratings, criterion: &Measure) -> Vec<Summary> {
+    let mut values = vec![Vec::new(); ratings.systems.len()];
+    for &(text, value) in &criterion.values {
+        values[ratings.texts[text as usize].system as usize].push(value);
     }
-    let means = |items: &Items| -> Vec<_> { items.iter().map(|(_, own)| own.mean()).collect() };
-    let (first, second) = (means(first), means(second));
-    let figure = Figure {
-        p_value: Some(mann_whitney(&first, &second)),
-        ..Figure::new(Spread::of(&first).mean - Spread::of(&second).mean)
+    let summary = |(items, values): (Vec<(u32, Tally)>, Vec<f64>)| Summary {
+        mean: mean_of_groups(&items.into_iter().map(|(_, own)| own).collect::<Vec<_>>()),
+        deviation: Spread::of(&values).deviation.unwrap_or(f64::NAN),
+        count: values.len(),
+        median: Data::new(values).median(),
     };
-    (figure, None)
+    (ratings.by_system(criterion).into_par_iter().zip(values))
+        .map(summary)
+        .collect()
 }
 
-/// The systems from best to worst by the first criterion, and with `tests` their ranks.
-pub(super) fn means(ratings: &Ratings, tests: Option<&[Vec<Test>]>) -> Section {
-    let mut columns = Vec::new();
+/// The lowest and the highest rating, and whether either is far from nearly all the others.
+fn range(criterion: &Measure) -> ([f64; 2], bool) {
+    let mut values = Data::new(criterion.values.iter().map(|v| v.1).collect::<Vec<_>>());
+    let [least, low, high, most] = [0, 5, 95, 100].map(|percent| values.percentile(percent));
+    let far = 5.0 * (high - low);
+    (
+        [least, most],
+        far > 0.0 && (least < low - far || most > high + far),
+    )
+}
+
+/// The systems from best to worst by the first criterion, and with `pairs` their ranks.
+pub(super) fn means(ratings: &Ratings, pairs: Option<&Pairs>) -> Section {
+    let mut section = Section::new::<&str>("means", "Mean ratings", &["system"], [])
+        .noted("± is half of a 95% interval over texts; sd and n are of single ratings.");
     let mut lines = vec![Vec::new(); ratings.systems.len()];
-    let mut charts = Vec::new();
     for (at, criterion) in ratings.criteria.iter().enumerate() {
-        let name = |part: &str| match ratings.criteria.len() {
-            1 => part.to_owned(),
-            _ => format!("{} {part}", criterion.name),
+        let (summaries, (mut range, has_extremes)) =
+            rayon::join(|| summaries(ratings, criterion), || range(criterion));
+        let mut add = |part: &str, decimals, figure: &dyn Fn(usize) -> Figure| {
+            let name = match part {
+                "" => criterion.name.clone(),
+                _ if ratings.criteria.len() == 1 => part.to_owned(),
+                _ => format!("{} {part}", criterion.name),
+            };
+            section.table.columns.push(Column { name, decimals });
+            (lines.iter_mut().enumerate()).for_each(|(system, line)| line.push(figure(system)));
         };
-        columns.extend([(criterion.name.clone(), 2), (name("sd"), 2), (name("n"), 0)]);
-        columns.extend(tests.map(|_| (name("rank"), 0)));
-        let mut values = vec![Vec::new(); lines.len()];
-        for &(text, value) in &criterion.values {
-            values[ratings.texts[text as usize].system as usize].push(value);
+        add("", 2, &|system| summaries[system].mean);
+        add("sd", 2, &|system| Figure::new(summaries[system].deviation));
+        if has_extremes {
+            add("median", 2, &|system| Figure::new(summaries[system].median));
         }
-        let mut figures = Vec::new();
-        for (system, items) in ratings.by_system(criterion).into_iter().enumerate() {
-            let groups: Vec<_> = items.into_iter().map(|(_, tally)| tally).collect();
-            let (mean, own) = (mean_of_groups(&groups), &values[system]);
-            let deviation = Spread::of(own).deviation.unwrap_or(f64::NAN);
-            lines[system].extend([mean, Figure::new(deviation), count(own.len())]);
-            lines[system].extend(tests.map(|tests| match own.len() {
+        add("n", 0, &|system| count(summaries[system].count));
+        if let Some(pairs) = pairs {
+            add("rank", 0, &|system| match summaries[system].count {
                 0 => Figure::new(f64::NAN),
-                _ => count(1 + tests[at].iter().filter(|t| t.beats(system)).count()),
-            }));
-            figures.push((ratings.systems[system].clone(), mean));
+                _ => count(pairs.rank(at, system)),
+            });
         }
+        let means = summaries.iter().map(|summary| summary.mean);
+        if has_extremes {
+            let (name, [least, most]) = (&criterion.name, range);
+            section = section.noted(format!(
+                "A few extreme values of {name} ({least} to {most}) sway the means, but hardly the medians and ranks."
+            ));
+            range[1] = means.clone().map(|mean| mean.value).fold(least, f64::max);
+        }
+        let mut figures: Vec<_> = ratings.systems.iter().cloned().zip(means).collect();
         figures.sort_by(|a, b| best_first(a.1, b.1));
-        let all = || criterion.values.iter().map(|&(_, value)| value);
-        charts.push(Chart::Intervals {
+        section.charts.push(Chart::Intervals {
             title: criterion.name.clone(),
-            range: [
-                all().fold(f64::MAX, f64::min),
-                all().fold(f64::MIN, f64::max),
-            ],
+            range,
             decimals: 2,
             figures,
         });
     }
-    let mut section = Section::new("means", "Mean ratings", &["system"], columns);
     let mut lines: Vec<_> = ratings.systems.iter().zip(lines).collect();
     lines.sort_by(|a, b| best_first(a.1[0], b.1[0]).then(a.0.cmp(b.0)));
     for (system, figures) in lines {
         section.row(&[system], figures);
     }
-    section.charts = charts;
-    section.noted("± is half of a 95% interval over texts; sd and n are of single ratings.")
+    section
 }
 
-fn best_first(a: Figure, b: Figure) -> std::cmp::Ordering {
+fn best_first(a: Figure, b: Figure) -> Ordering {
     let key = |figure: Figure| rounded(figure.value).max(f64::MIN);
     key(b).total_cmp(&key(a))
-}
-
-impl Test {
-    /// Whether the other system is significantly better than this one.
-    fn beats(&self, system: usize) -> bool {
-        let worse = self.systems[usize::from(self.difference.value > 0.0)];
-        worse == system && self.difference.p_value.is_some_and(|p| p < SIGNIFICANT)
-    }
-}
-
-pub(super) fn pairs(ratings: &Ratings, tests: &[Vec<Test>]) -> Section {
-    let mut section = Section::new(
-        "pairs",
-        "Differences between systems",
-        &["criterion", "system", "against"],
-        [("difference", 2), ("p", 4), ("shared items", 0)],
-    );
-    for (criterion, tests) in ratings.criteria.iter().zip(tests) {
-        for test in tests {
-            let [a, b] = test.systems.map(|system| ratings.systems[system].as_str());
-            let p_value = Figure::new(test.difference.p_value.unwrap_or(f64::NAN));
-            let shared = test.shared.map_or(Figure::new(f64::NAN), count);
-            section.row(&[&criterion.name, a, b], [test.difference, p_value, shared]);
-        }
-    }
-    section
-        .noted("Wilcoxon's signed-rank test over shared items, or else Mann and Whitney's over all texts.")
-        .noted("p has Bonferroni's correction for all pairs; * marks p < 0.05.")
 }
 
 /// Has a row for each criterion by which some text was rated twice.

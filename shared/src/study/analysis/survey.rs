@@ -304,7 +304,7 @@ fn tests(meetings: &[Meeting]) -> Section {
                 means.map(centred).collect::<Vec<_>>()
             });
             let p_values = [&participants, &questions]
-                .map(|values| Figure::new(bonferroni(signed_rank(values), meetings.len())));
+                .map(|values| Figure::new(bonferroni(signed_rank(values).p_value, meetings.len())));
             let [a, b] = meeting.names;
             section.row(
                 &[a, b, criterion],

@@ -1,6 +1,6 @@
 //! Which cells of a row rate which system's text.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::read::RatingsOptions;
 use super::values::is_rating;
@@ -220,7 +220,9 @@ impl Layout {
             let mut known = VOCABULARY.rating.iter().chain(&options.ratings);
             known.any(|name| property_words(name) == property_words(&names[column]))
         };
-        let is_doubtful = columns.len() < 2 || columns.iter().any(is_criterion);
+        let is_doubtful = columns.len() < 2
+            || columns.iter().any(is_criterion)
+            || (0..names.len()).any(|c| !columns.contains(&c) && could_name_systems(grid, c));
         if columns.is_empty() || is_doubtful && !options.is_wide {
             return Err(ReadError::new(format!(
                 "name the column of systems with --system-column, or give --wide if each system has columns of its own; the columns are {}",
@@ -309,22 +311,33 @@ impl Layout {
 /// The criterion of a table that does not name it.
 const UNNAMED: &str = "rating";
 
+/// Whether a column is filled with a few names, each of which comes again.
+fn could_name_systems(grid: &Grid, column: usize) -> bool {
+    let cells = grid.sample.iter().map(|row| row.value(column));
+    let kinds: Option<BTreeSet<_>> = cells.collect();
+    !is_bookkeeping(&grid.names[column])
+        && kinds.is_some_and(|kinds| kinds.len() < grid.sample.len())
+}
+
+fn is_bookkeeping(name: &str) -> bool {
+    let words = property_words(name);
+    let ends = [words.split(' ').next(), words.rsplit(' ').next()];
+    let is_known = |word| VOCABULARY.bookkeeping.iter().any(|known| known == word);
+    name.is_empty() || ends.into_iter().flatten().any(is_known)
+}
+
 /// The columns whose first cells are mostly ratings, and whose names do not say otherwise.
 fn rated_columns(grid: &Grid, options: &RatingsOptions) -> Vec<usize> {
     const LOOKED_AT: usize = 20;
     let is_rated = |&column: &usize| {
         let name = &grid.names[column];
-        let words = property_words(name);
-        let ends = [words.split(' ').next(), words.rsplit(' ').next()];
-        let is_bookkeeping = |word| VOCABULARY.bookkeeping.iter().any(|known| known == word);
-        let is_item = (options.item_column.as_ref()).is_some_and(|c| property_words(c) == words);
+        let is_item = |item: &String| property_words(item) == property_words(name);
         let cells = grid.sample.iter().filter_map(|row| row.value(column));
         let cells: Vec<_> = cells.take(LOOKED_AT).collect();
         let ratings = cells.iter().filter(|cell| is_rating(cell, &options.scale));
-        !name.is_empty()
-            && !is_item
-            && !ends.into_iter().flatten().any(is_bookkeeping)
-            && 2 * ratings.count() >= cells.len()
+        !is_bookkeeping(name)
+            && !options.item_column.iter().any(is_item)
+            && 2 * ratings.count() >= cells.len().max(1)
     };
     (0..grid.names.len()).filter(is_rated).collect()
 }

@@ -89,7 +89,7 @@ impl Scale<'_> {
 pub fn is_rating(cell: &str, given: &[String]) -> bool {
     let is_label = || {
         let words = words_of(cell);
-        (Scale::all(given).iter()).any(|scale| scale.value_at(&words, 0).is_some())
+        (Scale::all(given).iter()).any(|scale| scale.value(&words).is_some())
     };
     plain_number(cell).is_some() || typed_number(cell).is_some() || is_label()
 }

@@ -20,7 +20,7 @@ pub fn pearson(x: &[f64], y: &[f64]) -> Figure {
     for (x, y) in x.iter().zip(y).map(|(x, y)| (x - x_mean, y - y_mean)) {
         (xx, yy, xy) = (xx + x * x, yy + y * y, xy + x * y);
     }
-    let r = (xy / (xx.sqrt() * yy.sqrt())).clamp(-1.0, 1.0);
+    let r = (xy / f64::sqrt(xx * yy)).clamp(-1.0, 1.0);
     if r.is_nan() {
         return Figure::new(r);
     }

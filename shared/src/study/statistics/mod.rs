@@ -10,7 +10,7 @@ mod tests;
 pub use agreement::{Level, alpha};
 pub use correlation::{kendall, pearson, spearman};
 pub use intervals::{Tally, mean, mean_of_groups, share};
-pub use ranks::{mann_whitney, signed_rank};
+pub use ranks::{RankTest, mann_whitney, signed_rank};
 
 /// Of a 95% interval, the probability below its upper end.
 const UPPER_TAIL: f64 = 0.975;
