@@ -20,8 +20,7 @@ mod stored;
 mod tests;
 
 pub use analysis::{
-    Analysis, AnalysisOptions, AnswerFile, Chart, Section, Series, SetAside, analyse_ratings,
-    analyse_study,
+    Analysis, AnalysisOptions, AnswerFile, Chart, Section, SetAside, analyse_ratings, analyse_study,
 };
 pub use answers::{Answer, Answers, Judgement, MAX_ANSWER_BYTES, Mistake, Rated, SCALE};
 pub use design::{Design, Draw, Entrant, SurveySize, read_n_best};

@@ -220,12 +220,11 @@ fn intervals(name: &'static str, title: &str, ratings: &Ratings, measures: &[Mea
             let figures = with_ends(*share).into_iter().chain([count(items.len())]);
             section.row(&[&measure.name, system], figures);
         }
-        section.charts.push(Chart::Intervals {
-            title: format!("{} (%)", measure.name),
-            range: [0.0, 100.0],
-            decimals: 1,
+        section.charts.push(Chart::intervals(
+            &format!("{} (%)", measure.name),
+            1,
             figures,
-        });
+        ));
     }
     section.noted("Low and high bound Wilson's 95% interval.")
 }
@@ -313,13 +312,11 @@ fn correct_at_n(lists: &Ratings, records: usize) -> Section {
         };
         let means: Vec<_> = lists.by_system(depth).into_iter().map(of_system).collect();
         (lines.iter_mut().zip(&means)).for_each(|(line, &mean)| line.push(mean));
-        let most = depth.values.iter().map(|list| list.1).fold(1.0, f64::max);
-        section.charts.push(Chart::Intervals {
-            title: depth.name.clone(),
-            range: [0.0, most],
-            decimals: 1,
-            figures: lists.systems.iter().cloned().zip(means).collect(),
-        });
+        section.charts.push(Chart::intervals(
+            &depth.name,
+            1,
+            lists.systems.iter().cloned().zip(means).collect(),
+        ));
     }
     for (system, figures) in lists.systems.iter().zip(lines) {
         section.row(&[system], figures);

@@ -9,7 +9,7 @@ mod survey;
 
 pub use intake::{AnswerFile, SetAside};
 pub use ratings::analyse_ratings;
-pub use report::{Analysis, Chart, Section, Series};
+pub use report::{Analysis, Chart, Section};
 
 use super::error::StudyError;
 use super::key::Key;

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use statrs::statistics::{Data, OrderStatistics};
 
 use super::pairs::Pairs;
-use super::report::{Analysis, Chart, Section, Series, count, with_ends};
+use super::report::{Analysis, Chart, Section, count, with_ends};
 use crate::metrics::{Column, Figure, Spread};
 use crate::study::ratings::{Measure, Ratings};
 use crate::study::statistics::{
@@ -72,7 +72,7 @@ pub(super) fn means(ratings: &Ratings, pairs: Option<&Pairs>) -> Section {
         .noted("± is half of a 95% interval over texts; sd and n are of single ratings.");
     let mut lines = vec![Vec::new(); ratings.systems.len()];
     for (at, criterion) in ratings.criteria.iter().enumerate() {
-        let (summaries, (mut range, has_extremes)) =
+        let (summaries, (range, has_extremes)) =
             rayon::join(|| summaries(ratings, criterion), || range(criterion));
         let mut add = |part: &str, decimals, figure: &dyn Fn(usize) -> Figure| {
             let name = match part {
@@ -101,16 +101,12 @@ pub(super) fn means(ratings: &Ratings, pairs: Option<&Pairs>) -> Section {
             section = section.noted(format!(
                 "A few extreme values of {name} ({least} to {most}) sway the means, but hardly the medians and ranks."
             ));
-            range[1] = means.clone().map(|mean| mean.value).fold(least, f64::max);
         }
         let mut figures: Vec<_> = ratings.systems.iter().cloned().zip(means).collect();
         figures.sort_by(|a, b| best_first(a.1, b.1));
-        section.charts.push(Chart::Intervals {
-            title: criterion.name.clone(),
-            range,
-            decimals: 2,
-            figures,
-        });
+        section
+            .charts
+            .push(Chart::intervals(&criterion.name, 2, figures));
     }
     let mut lines: Vec<_> = ratings.systems.iter().zip(lines).collect();
     lines.sort_by(|a, b| best_first(a.1[0], b.1[0]).then(a.0.cmp(b.0)));
@@ -159,27 +155,23 @@ pub(super) fn correlations(ratings: &Ratings) -> Section {
     for measures @ [metric, criterion] in both {
         let [texts, systems] = points(ratings, measures);
         for (over, points) in [("texts", &texts), ("systems", &systems)] {
-            let (x, y): (Vec<_>, Vec<_>) = points.iter().map(|&(_, [x, y])| (x, y)).unzip();
+            let (x, y): (Vec<_>, Vec<_>) = points.iter().map(|&[x, y]| (x, y)).unzip();
             let (rho, tau) = rayon::join(|| spearman(&x, &y), || kendall(&x, &y));
             let rest = [rho, Figure::new(tau), count(x.len())];
             let figures = with_ends(pearson(&x, &y)).into_iter().chain(rest);
             section.row(&[&metric.name, &criterion.name, over], figures);
         }
-        let series = |(system, point): (usize, [f64; 2])| Series {
-            name: ratings.systems[system].clone(),
-            points: vec![point],
-        };
         section.charts.push(Chart::Scatter {
             x_title: format!("mean {}", metric.name),
             y_title: format!("mean {}", criterion.name),
-            series: systems.into_iter().map(series).collect(),
+            points: systems,
         });
     }
     section.noted("A system's score is the mean of its texts'. Low and high bound a 95% interval; * marks p < 0.05.")
 }
 
 /// The two means of each text that has both, and of each system over those texts.
-fn points(ratings: &Ratings, measures: [&Measure; 2]) -> [Vec<(usize, [f64; 2])>; 2] {
+fn points(ratings: &Ratings, measures: [&Measure; 2]) -> [Vec<[f64; 2]>; 2] {
     let [x, y] = measures.map(|measure| ratings.tallies(measure));
     let mut totals = vec![[Tally::default(); 2]; ratings.systems.len()];
     let mut texts = Vec::new();
@@ -188,11 +180,10 @@ fn points(ratings: &Ratings, measures: [&Measure; 2]) -> [Vec<(usize, [f64; 2])>
             let system = text.system as usize;
             totals[system][0].add(x.mean());
             totals[system][1].add(y.mean());
-            texts.push((system, [x, y].map(|tally| rounded(tally.mean()))));
+            texts.push([x, y].map(|tally| rounded(tally.mean())));
         }
     }
-    let systems = totals.into_iter().enumerate();
-    let systems = (systems.filter(|(_, [x, _])| x.count > 0))
-        .map(|(system, both)| (system, both.map(|tally| rounded(tally.mean()))));
+    let systems = totals.into_iter().filter(|[x, _]| x.count > 0);
+    let systems = systems.map(|both| both.map(|tally| rounded(tally.mean())));
     [texts, systems.collect()]
 }

@@ -25,26 +25,25 @@ pub struct Section {
     pub is_detail: bool,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
 pub enum Chart {
-    /// A figure for each label, with its interval, on one axis.
-    Intervals {
-        title: String,
-        range: [f64; 2],
-        decimals: usize,
-        figures: Vec<(String, Figure)>,
-    },
+    /// A table of one column, whose figures have intervals.
+    Intervals(Table),
     Scatter {
         x_title: String,
         y_title: String,
-        series: Vec<Series>,
+        points: Vec<[f64; 2]>,
     },
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct Series {
-    pub name: String,
-    pub points: Vec<[f64; 2]>,
+impl Chart {
+    pub(super) fn intervals(title: &str, decimals: usize, figures: Vec<(String, Figure)>) -> Self {
+        let mut section = Section::new("", "", &[""], [(title, decimals)]);
+        for (label, figure) in figures {
+            section.row(&[&label], [figure]);
+        }
+        Self::Intervals(section.table)
+    }
 }
 
 /// The columns of a figure whose interval is lopsided, so that `±` would misstate it.

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::intake::controls;
 use super::ratings::{agreement, correlations, means};
-use super::report::{Chart, Section, Series, count, with_ends};
+use super::report::{Chart, Section, count, with_ends};
 use super::{AnalysisOptions, score};
 use crate::metrics::{Figure, Spread, bonferroni};
-use crate::study::answers::{Answers, Judgement, Rated, SCALE};
+use crate::study::answers::{Answers, Judgement, Rated};
 use crate::study::error::StudyError;
 use crate::study::key::Key;
 use crate::study::ratings::{Measure, Ratings, Text};
@@ -78,13 +78,7 @@ pub fn sections(
     options: &AnalysisOptions,
 ) -> Result<Vec<Section>, StudyError> {
     let (ratings, meetings) = (ratings(key, counted, options)?, meetings(key, counted));
-    let mut means = means(&ratings, None);
-    for chart in &mut means.charts {
-        if let Chart::Intervals { range, .. } = chart {
-            *range = [*SCALE.start(), *SCALE.end()].map(f64::from);
-        }
-    }
-    let mut sections = vec![means];
+    let mut sections = vec![means(&ratings, None)];
     sections.extend(by_question(&ratings));
     sections.extend([
         thresholds(&meetings),
@@ -224,12 +218,11 @@ fn preferences(meetings: &[Meeting]) -> Section {
             section.row(&[a, b, &number], ends.into_iter().chain(differences));
             figures.push((format!("question {number}"), share(preferred)));
         }
-        section.charts.push(Chart::Intervals {
-            title: format!("{} (%)", meeting.name()),
-            range: [0.0, 100.0],
-            decimals: 1,
+        section.charts.push(Chart::intervals(
+            &format!("{} (%)", meeting.name()),
+            1,
             figures,
-        });
+        ));
     }
     section.noted("Low and high bound Wilson's 95% interval. Clarity and fluency are differences of mean ratings.")
 }
@@ -263,16 +256,13 @@ fn preference_correlations(meetings: &[Meeting]) -> Section {
                 .chain([p_value, count(questions.len())]);
             section.row(&[a, b, criterion], figures);
             let points = differences.iter().zip(&preferred);
-            series[at].push(Series {
-                name: meeting.name(),
-                points: points.map(|(&x, &y)| [x, 100.0 * y]).collect(),
-            });
+            series[at].extend(points.map(|(&x, &y)| [x, 100.0 * y]));
         }
     }
-    let chart = |(criterion, series)| Chart::Scatter {
+    let chart = |(criterion, points)| Chart::Scatter {
         x_title: format!("difference in {criterion}"),
         y_title: "preferred (%)".into(),
-        series,
+        points,
     };
     section.charts = CRITERIA.into_iter().zip(series).map(chart).collect();
     section
