@@ -2,6 +2,8 @@
 
 use std::io;
 
+use rustc_hash::FxHashSet;
+
 use super::answers::{Answers, MAX_ANSWER_BYTES};
 use super::digest::is_id;
 use super::error::StudyError;
@@ -62,6 +64,25 @@ pub struct Publication {
     /// Where participants start, relative to the site.
     pub address: String,
     pub send_to: Option<String>,
+    texts: Vec<String>,
+}
+
+impl Publication {
+    /// Whether other texts that a site shows with their authors include any of the study's.
+    pub fn is_unblinded_by<'a>(&self, texts: impl IntoIterator<Item = &'a String>) -> bool {
+        // A study may show a text in lower case and with other spaces.
+        let letters = |text: &String| {
+            text.to_lowercase()
+                .replace(|c: char| !c.is_alphanumeric(), "")
+        };
+        let own: FxHashSet<_> = self
+            .texts
+            .iter()
+            .map(letters)
+            .filter(|text| !text.is_empty())
+            .collect();
+        texts.into_iter().any(|text| own.contains(&letters(text)))
+    }
 }
 
 /// Gathers the public parts of a study's folder, whose files `read` gives by their paths in it.
@@ -88,6 +109,7 @@ pub fn publish(read: impl Fn(&str) -> io::Result<Vec<u8>>) -> Result<Publication
         address: format!("survey.html?study={}", study.id),
         id: study.id,
         send_to: study.send_to,
+        texts: study.questions.into_iter().flat_map(|q| q.texts).collect(),
     })
 }
 

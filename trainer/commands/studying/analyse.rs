@@ -74,6 +74,9 @@ struct TableArgs {
     /// The column that says what each text was written for, or `none` [default: guessed]
     #[arg(long, value_name = "COLUMN")]
     item_column: Option<String>,
+    /// Leave these systems out
+    #[arg(long, value_name = "SYSTEMS", value_delimiter = ',')]
+    without: Vec<String>,
     /// The labels of the ratings, from worst to best [default: the usual scale that has them all]
     #[arg(long, value_name = "LABELS", value_delimiter = ',')]
     scale: Vec<String>,
@@ -182,6 +185,7 @@ impl Analyse {
             text_column: args.text_column.clone(),
             metrics: self.metric.clone(),
             data: data.as_ref().map(|data| &data.records[..]),
+            without: args.without.clone(),
             scale: args.scale.clone(),
             is_wide: args.wide,
             texts: texts.as_ref().map(|(name, bytes)| (&name[..], &bytes[..])),

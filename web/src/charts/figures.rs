@@ -60,6 +60,16 @@ fn ends(figure: &Figure) -> Option<[f64; 2]> {
     figure.interval.or(figure.deviation.map(around))
 }
 
+/// Without an interval that is too lopsided for `±`, as a percentage's is near its ends.
+fn labelled(figure: &Figure) -> Figure {
+    let is_even =
+        |&[low, high]: &[f64; 2]| (low + high - 2.0 * figure.value).abs() <= (high - low) / 5.0;
+    Figure {
+        interval: figure.interval.filter(is_even),
+        ..*figure
+    }
+}
+
 /// One column of a table: a dot for each row, named by its first two labels.
 #[component]
 pub fn Intervals(props: &IntervalsProps) -> Html {
@@ -88,7 +98,7 @@ pub fn Intervals(props: &IntervalsProps) -> Html {
                         if let Some(ends) = ends(figure) { <span class="range" style={range(ends)} /> }
                         <span class="dot" style={left(axis.share(figure.value))} />
                     </span>
-                    <span class="number">{figure.written(column.decimals)}</span>
+                    <span class="number">{labelled(figure).written(column.decimals)}</span>
                 </div>
             }
             <div class="axis" aria-hidden="true">

@@ -15,6 +15,7 @@ pub struct Settings {
     pub system_column: String,
     pub ratings: String,
     pub item_column: String,
+    pub without: String,
     pub scale: String,
     pub texts: String,
     pub is_wide: bool,
@@ -111,6 +112,7 @@ impl Job {
             ratings: list(&settings.ratings),
             item_column: filled(&settings.item_column),
             metrics: list(&settings.metrics),
+            without: list(&settings.without),
             scale: list(&settings.scale),
             is_wide: settings.is_wide,
             texts: texts

@@ -157,6 +157,7 @@ fn form(kind: Kind, settings: &UseStateHandle<Settings>) -> Html {
                 {field("rating", "Ratings", "guessed", |s| &mut s.ratings)}
                 {field("item-column", "Items", "guessed", |s| &mut s.item_column)}
                 {field("metric", "Metric columns", "none", |s| &mut s.metrics)}
+                {field("without", "Leave out", "no system", |s| &mut s.without)}
                 {field("scale", "Labels", "worst, …, best", |s| &mut s.scale)}
                 {field("texts", "List of texts", "the name of a second file", |s| &mut s.texts)}
                 {switch("wide", "Each system has its own columns", |s| &mut s.is_wide)}

@@ -168,7 +168,7 @@ pub fn error_sections(
         errors,
         intervals("correct", "Correct texts", &ratings, &ratings.criteria),
         by_length(key, &ratings),
-        Pairs::new(&ratings).section(&ratings),
+        differences(&ratings),
         marks.agreement(),
         correlations(&ratings),
         intervals("intervals", "Texts with errors", &ratings, &kinds).on_request(),
@@ -227,6 +227,14 @@ fn intervals(name: &'static str, title: &str, ratings: &Ratings, measures: &[Mea
         ));
     }
     section.noted("Low and high bound Wilson's 95% interval.")
+}
+
+/// In percentage points, as the other tables are.
+fn differences(ratings: &Ratings) -> Section {
+    let mut percentages = ratings.clone();
+    let values = percentages.criteria.iter_mut().flat_map(|c| &mut c.values);
+    values.for_each(|(_, value)| *value *= 100.0);
+    Pairs::new(&percentages).section(ratings)
 }
 
 fn by_length(key: &Key, ratings: &Ratings) -> Section {

@@ -321,6 +321,8 @@ fn survey_agreement(key: &Key, counted: &[Answers], ratings: &Ratings) -> Sectio
         let alpha = Figure::new(alpha(&choices, Level::Interval));
         let texts = section.table.rows[0].figures[2];
         section.row(&["naturalness"], [alpha, alpha, texts]);
+        section = section
+            .noted("Naturalness is a choice of two, so both of its alphas are the nominal one.");
     }
     section
 }

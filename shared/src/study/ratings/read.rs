@@ -24,6 +24,8 @@ pub struct RatingsOptions<'a> {
     /// Columns, or else metrics to compute against `data`.
     pub metrics: Vec<String>,
     pub data: Option<&'a [Record]>,
+    /// Systems to leave out, such as the references where a metric scores them against themselves.
+    pub without: Vec<String>,
     /// Labels from worst to best.
     pub scale: Vec<String>,
     /// Whether each system has columns of its own.
@@ -47,7 +49,7 @@ pub fn read_ratings(
         });
         let layout = Layout::find(&grid, options, listing.transpose()?.as_ref())?;
         check_computable(&layout, &grid, options)?;
-        let mut reader = Reader::new(&layout);
+        let mut reader = Reader::new(&layout, options);
         let notes = grid.for_each(|cells| reader.add_row(&layout, cells))?;
         reader.ratings.notes.splice(..0, notes);
         reader.finish(layout, options)
@@ -150,7 +152,9 @@ struct Reader {
     ratings: Ratings,
     /// Each way of typing a system's name, and the system that it means.
     spellings: Numbering,
-    meant: Vec<u32>,
+    meant: Vec<Option<u32>>,
+    /// The systems to leave out, in lower case.
+    unwanted: Vec<String>,
     items: Numbering,
     /// For each item and each system, the index of its text.
     texts: Vec<Vec<(u32, u32)>>,
@@ -161,8 +165,13 @@ struct Reader {
 }
 
 impl Reader {
-    fn new(layout: &Layout) -> Self {
+    fn new(layout: &Layout, options: &RatingsOptions) -> Self {
         Self {
+            unwanted: options
+                .without
+                .iter()
+                .map(|name| name.trim().to_lowercase())
+                .collect(),
             values: layout.measures.iter().map(|_| Values::default()).collect(),
             ..Self::default()
         }
@@ -177,10 +186,10 @@ impl Reader {
                     self.empty += usize::from(measure < layout.criteria);
                     continue;
                 };
-                let text = match text {
-                    Some(text) => text,
-                    None => *text.insert(self.text(slot, cells, row_start)?),
-                };
+                if text.is_none() {
+                    text = self.text(slot, cells, row_start)?;
+                }
+                let Some(text) = text else { break };
                 self.values[measure].add(text, cell, cells.place())?;
             }
         }
@@ -188,10 +197,17 @@ impl Reader {
         Ok(())
     }
 
-    /// The index of a slot's text. Those from `row_start` on are of this row.
-    fn text(&mut self, slot: &Slot, cells: &Cells, row_start: usize) -> Result<u32, ReadError> {
+    /// The index of a slot's text, unless it is unwanted. Those from `row_start` on are of this row.
+    fn text(
+        &mut self,
+        slot: &Slot,
+        cells: &Cells,
+        row_start: usize,
+    ) -> Result<Option<u32>, ReadError> {
         let system = name_in(cells, &slot.system, "system")?;
-        let system = self.system(system.unwrap_or_default())?;
+        let Some(system) = self.system(system.unwrap_or_default())? else {
+            return Ok(None);
+        };
         let texts = &mut self.ratings.texts;
         let next = texts.len() as u32;
         let (item, known) = match name_in(cells, &slot.item, "item")? {
@@ -208,23 +224,26 @@ impl Reader {
                 (item, known)
             }
         };
-        Ok(known.unwrap_or_else(|| {
+        Ok(known.or_else(|| {
             texts.push(Text { system, item });
             let wording = slot.text.map(|column| cells.text(column).to_owned());
             self.wordings.extend(wording);
-            next
+            Some(next)
         }))
     }
 
     /// Names that differ only in their capitals are one system.
-    fn system(&mut self, name: &str) -> Result<u32, ReadError> {
+    fn system(&mut self, name: &str) -> Result<Option<u32>, ReadError> {
         let spelling = self.spellings.number(name) as usize;
         if spelling == self.meant.len() {
             let Ratings { systems, notes, .. } = &mut self.ratings;
             let lower = name.to_lowercase();
             let same = systems.iter().position(|own| own.to_lowercase() == lower);
-            self.meant.push(same.unwrap_or(systems.len()) as u32);
+            let is_wanted = !self.unwanted.contains(&lower);
+            self.meant
+                .push(is_wanted.then(|| same.unwrap_or(systems.len()) as u32));
             match same {
+                _ if !is_wanted => {}
                 Some(same) => {
                     notes.push(format!(
                         "took {} to be {}",
@@ -249,6 +268,19 @@ impl Reader {
         layout: Layout,
         options: &RatingsOptions,
     ) -> Result<(Ratings, Vec<String>, Vec<Scored>), ReadError> {
+        let is_met = |name: &&String| {
+            self.spellings
+                .names
+                .iter()
+                .any(|met| met.to_lowercase() == **name)
+        };
+        if let Some(unknown) = self.unwanted.iter().find(|name| !is_met(name)) {
+            return Err(ReadError::new(format!(
+                "there is no system {} to leave out; the systems are {}",
+                quoted(unknown),
+                listed(&self.spellings.names)
+            )));
+        }
         let (mut ratings, mut notes) = (self.ratings, layout.notes);
         for (name, values) in layout.measures.into_iter().zip(self.values) {
             let values = values.finish(&options.scale, &mut notes)?;

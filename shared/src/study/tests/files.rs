@@ -31,6 +31,17 @@ fn a_site_gets_the_edited_consent_page_without_the_key() {
 }
 
 #[test]
+fn a_studys_text_is_known_again_in_other_case_and_spacing() {
+    let key = small_survey();
+    let publication = publish(reader(&folder_files(&key))).unwrap();
+    let respelt = key.study.questions[4].texts[1]
+        .to_uppercase()
+        .replace('.', " . ");
+    assert!(publication.is_unblinded_by([&respelt]));
+    assert!(!publication.is_unblinded_by([&"Come to Pub 77.".to_owned(), &String::new()]));
+}
+
+#[test]
 fn edited_questions_are_refused_since_answers_would_go_to_the_wrong_system() {
     let mut study = small_survey().study;
     study.questions[3].texts.reverse();

@@ -93,6 +93,18 @@ fn versions_of_a_model_are_not_taken_for_its_texts() {
 }
 
 #[test]
+fn a_system_can_be_left_out_by_its_name() {
+    let (table, mut options) = (
+        "system,score\nHuman,5\na,4\nb,2\n",
+        RatingsOptions::default(),
+    );
+    options.without.push("human".into());
+    assert_eq!(means_with(table, &options), "a 4.00/1, b 2.00/1");
+    options.without.push("c".into());
+    assert!(refusal(table, &options).contains("no system `c`"));
+}
+
+#[test]
 fn a_system_may_be_called_average() {
     let table = "system,score\nbest,5\nbest,4\naverage,3\naverage,2\n";
     assert_eq!(means(table), "best 4.50/2, average 2.50/2");
