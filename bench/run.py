@@ -17,6 +17,7 @@ ON_ANY_MACHINE = [
     "realiser",
     "templates",
     "streaming",
+    "study",
 ]
 
 

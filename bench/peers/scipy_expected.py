@@ -44,7 +44,7 @@ def agreement(raters: int, units: int, top: int, missing: float) -> dict[str, An
     truth = random.integers(1, top + 1, units)
     data = np.clip(truth + random.integers(-1, 2, (raters, units)), 1, top).astype(float)
     data[random.random(data.shape) < missing] = np.nan
-    levels = ["nominal" if top == 2 else "interval", "ordinal"]
+    levels: list[Any] = ["nominal" if top == 2 else "interval", "ordinal"]
     return {
         "ratings": [[None if math.isnan(value) else int(value) for value in row] for row in data],
         "alpha": [krippendorff.alpha(data, level_of_measurement=level) for level in levels],

@@ -6,6 +6,7 @@ mod english;
 mod generating;
 mod reproducing;
 mod scoring;
+mod studying;
 mod support;
 mod templates;
 mod training;
