@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::columns::{Columns, split_number};
+use super::listing::Listing;
 use super::read::RatingsOptions;
 use super::values::is_rating;
 use super::vocabulary::VOCABULARY;
@@ -37,85 +39,6 @@ pub struct Layout {
     pub notes: Vec<String>,
 }
 
-/// What a second table says of each column of a wide one: its system, and perhaps its item.
-pub type Listing = BTreeMap<String, (String, Option<String>)>;
-
-/// `sys2` gives `sys` and `2`.
-fn split_number(name: &str) -> (&str, &str) {
-    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
-    let number = &name[stem.len()..];
-    let stem = stem.trim_end_matches([' ', '_', '-', '.', '#']);
-    if number.is_empty() {
-        (name, "")
-    } else {
-        (stem, number)
-    }
-}
-
-/// The columns that one name stands for: a single one, or several that are numbered.
-#[derive(Clone, Debug)]
-pub struct Columns {
-    name: String,
-    numbered: Vec<(String, usize)>,
-}
-
-impl Columns {
-    fn find(names: &[String], wanted: &str) -> Option<Self> {
-        let words = property_words(wanted);
-        let columns = || (0..names.len()).map(|column| (column, names[column].as_str()));
-        let single = (columns().find(|(_, name)| *name == wanted))
-            .or_else(|| columns().find(|(_, name)| property_words(name) == words))
-            .or_else(|| columns().nth(wanted.parse::<usize>().ok()?.checked_sub(1)?));
-        if let Some((column, name)) = single {
-            // Two columns of one name are two raters, or a mistake that should not go unseen.
-            let same = columns().filter(|(at, other)| *at == column || *other == wanted);
-            return Some(Self {
-                name: name.to_owned(),
-                numbered: same.map(|(column, _)| (String::new(), column)).collect(),
-            });
-        }
-        let split = columns().map(|(column, name)| (split_number(name), column));
-        let numbered: Vec<_> = (split.filter(|((stem, _), _)| property_words(stem) == words))
-            .map(|((_, number), column)| (number.to_owned(), column))
-            .collect();
-        let name = split_number(&names[numbered.first()?.1]).0.to_owned();
-        Some(Self { name, numbered })
-    }
-
-    fn named(names: &[String], wanted: &str) -> Result<Self, ReadError> {
-        Self::find(names, wanted.trim()).ok_or_else(|| {
-            ReadError::new(format!(
-                "there is no column {}; the columns are {}",
-                quoted(wanted),
-                listed(names)
-            ))
-        })
-    }
-
-    /// The column that the user named, none for `none`, or else the first with a usual name.
-    pub fn chosen(
-        names: &[String],
-        wanted: Option<&String>,
-        usual: &[String],
-    ) -> Result<Option<Self>, ReadError> {
-        match wanted {
-            Some(wanted) if wanted == "none" => Ok(None),
-            Some(wanted) => Self::named(names, wanted).map(Some),
-            None => Ok(usual.iter().find_map(|usual| Self::find(names, usual))),
-        }
-    }
-
-    pub fn first(&self) -> usize {
-        self.numbered[0].1
-    }
-
-    /// Those that belong to the text with this number, or to every text.
-    fn of(&self, number: &str) -> impl Iterator<Item = usize> {
-        let belongs = move |own: &str| own == number || own.is_empty() || number.is_empty();
-        (self.numbered.iter()).filter_map(move |(own, column)| belongs(own).then_some(*column))
-    }
-}
-
 impl Layout {
     pub fn find(
         grid: &Grid,
@@ -126,8 +49,15 @@ impl Layout {
             return Self::listed(grid, options, listing);
         }
         let wanted = options.system_column.as_ref();
+        // `system 1` and `system 2` may hold the names of systems, or their ratings.
+        let hold_ratings = |systems: &Columns| {
+            let are_several = wanted.is_none() && systems.numbered.len() > 1;
+            are_several && rated_columns(grid, options).contains(&systems.first())
+        };
         match Columns::chosen(&grid.names, wanted, &VOCABULARY.system)? {
-            Some(systems) if !options.is_wide => Self::long(grid, options, &systems),
+            Some(systems) if !options.is_wide && !hold_ratings(&systems) => {
+                Self::long(grid, options, &systems)
+            }
             _ => Self::wide(grid, options),
         }
     }
@@ -144,10 +74,9 @@ impl Layout {
             layout.guessed("ratings", "--rating", &measures);
         }
         if measures.is_empty() {
-            let rated = rated_columns(grid, options).into_iter();
             return Err(ReadError::new(format!(
-                "name the column of ratings with --rating; those that could be are {}",
-                listed(rated.map(|column| &names[column]))
+                "name the column of ratings with --rating; the columns are {}",
+                listed(names)
             )));
         }
         layout.criteria = measures.len();
@@ -316,7 +245,7 @@ fn could_name_systems(grid: &Grid, column: usize) -> bool {
     let cells = grid.sample.iter().map(|row| row.value(column));
     let kinds: Option<BTreeSet<_>> = cells.collect();
     !is_bookkeeping(&grid.names[column])
-        && kinds.is_some_and(|kinds| kinds.len() < grid.sample.len())
+        && kinds.is_some_and(|kinds| (2..grid.sample.len()).contains(&kinds.len()))
 }
 
 fn is_bookkeeping(name: &str) -> bool {

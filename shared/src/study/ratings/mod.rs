@@ -1,6 +1,8 @@
 //! Numbers that people or metrics gave to systems' texts, wherever they were gathered.
 
+mod columns;
 mod layout;
+mod listing;
 mod read;
 mod scores;
 mod values;

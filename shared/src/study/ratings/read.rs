@@ -1,11 +1,12 @@
 //! Reading a table of ratings that were gathered elsewhere.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
-use super::layout::{Columns, Layout, Listing, Name, Slot};
+use super::layout::{Layout, Name, Slot};
+use super::listing::read_listing;
 use super::scores::{Scored, find_records};
 use super::values::Values;
-use super::vocabulary::VOCABULARY;
 use super::{Measure, Ratings, Text};
 use crate::record::{Cells, Grid, ReadError, Record, counted, listed, quoted};
 use crate::study::error::StudyError;
@@ -78,49 +79,6 @@ fn check_computable(
     }
 }
 
-/// Finds the column that holds the `wanted` names, and each one's system beside it.
-fn read_listing(
-    grid: Grid,
-    wanted: &[String],
-    options: &RatingsOptions,
-) -> Result<Listing, ReadError> {
-    let names = &grid.names;
-    let systems = Columns::chosen(names, options.system_column.as_ref(), &VOCABULARY.system)?;
-    let systems = systems.ok_or_else(|| {
-        ReadError::new(format!(
-            "name the column of systems with --system-column; the columns are {}",
-            listed(names)
-        ))
-    })?;
-    let items = Columns::chosen(names, options.item_column.as_ref(), &VOCABULARY.item)?;
-    let wanted: FxHashSet<_> = wanted.iter().map(String::as_str).collect();
-    let mut listings = vec![Listing::new(); names.len()];
-    let mut clashes = vec![None; names.len()];
-    grid.for_each(|cells| {
-        for (column, listing) in listings.iter_mut().enumerate() {
-            let name = cells.value(column).filter(|name| wanted.contains(name));
-            let Some((name, system)) = name.zip(cells.value(systems.first())) else {
-                continue;
-            };
-            let item = items.as_ref().map(|i| cells.text(i.first()).to_owned());
-            let before = listing.insert(name.to_owned(), (system.to_owned(), item));
-            if before.is_some_and(|(before, _)| before != system) {
-                let cause = format!("{} is listed for two systems; remove one", quoted(name));
-                clashes[column].get_or_insert(ReadError::new(cause).at(cells.place()));
-            }
-        }
-        Ok(())
-    })?;
-    let best = (listings.into_iter().zip(clashes)).max_by_key(|(listing, _)| listing.len());
-    match best {
-        Some((_, Some(clash))) => Err(clash),
-        Some((listing, None)) if !listing.is_empty() => Ok(listing),
-        _ => Err(ReadError::new(
-            "no column here holds the names of the ratings' columns; give each of those a row",
-        )),
-    }
-}
-
 /// Numbers names in the order in which they first come.
 #[derive(Default)]
 struct Numbering {
@@ -153,7 +111,7 @@ struct Reader {
     /// Each way of typing a system's name, and the system that it means.
     spellings: Numbering,
     meant: Vec<Option<u32>>,
-    /// The systems to leave out, in lower case.
+    /// The systems to leave out, by their [`identity`].
     unwanted: Vec<String>,
     items: Numbering,
     /// For each item and each system, the index of its text.
@@ -167,11 +125,7 @@ struct Reader {
 impl Reader {
     fn new(layout: &Layout, options: &RatingsOptions) -> Self {
         Self {
-            unwanted: options
-                .without
-                .iter()
-                .map(|name| name.trim().to_lowercase())
-                .collect(),
+            unwanted: options.without.iter().map(|name| identity(name)).collect(),
             values: layout.measures.iter().map(|_| Values::default()).collect(),
             ..Self::default()
         }
@@ -232,14 +186,13 @@ impl Reader {
         }))
     }
 
-    /// Names that differ only in their capitals are one system.
     fn system(&mut self, name: &str) -> Result<Option<u32>, ReadError> {
         let spelling = self.spellings.number(name) as usize;
         if spelling == self.meant.len() {
             let Ratings { systems, notes, .. } = &mut self.ratings;
-            let lower = name.to_lowercase();
-            let same = systems.iter().position(|own| own.to_lowercase() == lower);
-            let is_wanted = !self.unwanted.contains(&lower);
+            let plain = identity(name);
+            let same = systems.iter().position(|own| identity(own) == plain);
+            let is_wanted = !self.unwanted.contains(&plain);
             self.meant
                 .push(is_wanted.then(|| same.unwrap_or(systems.len()) as u32));
             match same {
@@ -251,7 +204,7 @@ impl Reader {
                         quoted(&systems[same])
                     ));
                 }
-                None if systems.len() < MAX_SYSTEMS => systems.push(name.to_owned()),
+                None if systems.len() < MAX_SYSTEMS => systems.push(name.nfc().collect()),
                 None => {
                     return Err(ReadError::new(format!(
                         "there are more than the limit of {MAX_SYSTEMS} systems; name their column with --system-column"
@@ -272,7 +225,7 @@ impl Reader {
             self.spellings
                 .names
                 .iter()
-                .any(|met| met.to_lowercase() == **name)
+                .any(|met| identity(met) == **name)
         };
         if let Some(unknown) = self.unwanted.iter().find(|name| !is_met(name)) {
             return Err(ReadError::new(format!(
@@ -310,6 +263,13 @@ impl Reader {
         let scored = (0..).zip(self.wordings).map(scored).collect();
         Ok((ratings, layout.to_compute, scored))
     }
+}
+
+/// A system's name without what differs between typists: capitals, spaces and a closing full stop.
+fn identity(name: &str) -> String {
+    let is_seen = |c: &char| !c.is_whitespace() && !matches!(c, '\u{200b}' | '\u{feff}');
+    let letters = name.trim_end_matches('.').nfkc().filter(is_seen);
+    letters.flat_map(char::to_lowercase).collect()
 }
 
 fn name_in<'a>(cells: &'a Cells, name: &'a Name, what: &str) -> Result<Option<&'a str>, ReadError> {

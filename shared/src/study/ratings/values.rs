@@ -1,6 +1,7 @@
 //! From a rating as it was typed to its number: `4`, `3,5`, `4 - Good`, `Good`, `Godo`.
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::UnicodeNormalization;
 
 use super::vocabulary::VOCABULARY;
 use crate::record::{Place, ReadError, quoted};
@@ -20,7 +21,7 @@ fn plain_number(cell: &str) -> Option<f64> {
 
 /// The number in `3,5`, `80%`, `4/5`, `4 - Good` or `Good (4)`.
 fn typed_number(cell: &str) -> Option<f64> {
-    let cell = cell.replace('−', "-");
+    let cell = cell.nfkc().collect::<String>().replace('−', "-");
     let is_numeric = |c: char| c.is_ascii_digit() || "+-.,".contains(c);
     let bracketed = cell.strip_suffix(')').and_then(|c| c.rsplit_once('('));
     let cell = match bracketed {
@@ -36,7 +37,7 @@ fn typed_number(cell: &str) -> Option<f64> {
 }
 
 fn words_of(label: &str) -> String {
-    let lower = label.to_lowercase();
+    let lower = label.nfkc().collect::<String>().to_lowercase();
     let words = lower.split(|c: char| c.is_whitespace() || "_-.".contains(c));
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     words.join(" ")

@@ -43,7 +43,7 @@ fn refusal(table: &str, options: &RatingsOptions) -> String {
 fn every_layout_gives_the_same_means() {
     for table in [
         "system,score\nb,2\na,5\na,4\nb,3\na,3\nb,1\n",
-        "Pilot study\n\nSystem;Rating\r\nb ;2,0\r\na;5\r\n\r\nA;4\r\nb;3\r\na;3\r\nb;1\r\na;n/a\r\nb;\r\nMean;3\r\n",
+        "Pilot study\n\nSystem;Rating\r\nb ;2,0\r\na;5\r\n\r\nＡ.;４\r\nb;3\r\na;3\r\nb;1\r\na;n/a\r\nb;\r\nMean;3\r\n",
         "system\tscore\nb\t2 - Bad\na\t5/5\nsystem\tscore\na\tGood (4)\nb\t3 out of 5\na\t3.\nb\t1\n",
         "mr,sys1,sys2,score1,score2\nx,a,b,5,2\ny,b,a,3,4\nz,a,b,3,1\n",
         "system,rating 1,rating 2,rating 3\na,5,4,3\nb,2,3,1\n",
@@ -86,6 +86,10 @@ fn a_second_table_can_name_each_columns_system() {
 
 #[test]
 fn versions_of_a_model_are_not_taken_for_its_texts() {
+    assert_eq!(
+        means("model 1,model 2,wave\n1,3,x\n1,3,x\n"),
+        "model 2 3.00/2, model 1 1.00/2"
+    );
     assert_eq!(
         means("gpt2,gpt3,t5\n1,3,2\n1,3,2\n"),
         "gpt3 3.00/2, t5 2.00/2, gpt2 1.00/2"
@@ -162,7 +166,7 @@ fn what_is_no_rating_is_refused_by_its_line() {
         ("system,score\na,\n", "no values of `score`"),
         (
             "system,marks\na,4\n",
-            "--rating; those that could be are `marks`",
+            "--rating; the columns are `system`, `marks`",
         ),
         ("writer,fluency,grammar\na,4,3\nb,2,2\n", "--system-column"),
         (
