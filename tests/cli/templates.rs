@@ -102,7 +102,7 @@ fn coverage_lists_gaps_and_points_at_misspelt_slots() {
     assert!(
         outcome
             .success()
-            .contains("# Unsaid: 3, such as \"4\"\n<Its rooms> is <rooms>.")
+            .contains("# Unsaid: 3, such as \"4\"\n<It> has <rooms> room(s).")
     );
 }
 

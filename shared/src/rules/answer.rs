@@ -13,6 +13,15 @@ pub struct Hedge {
     pub details: String,
 }
 
+/// What a value answers, where it is known to be a yes or a no: `Y`, `TRUE`, `0`.
+pub fn plain_answer(value: &str) -> Option<bool> {
+    let classes = Classes::of(value);
+    match value {
+        "1" | "0" => Some(value == "1"),
+        _ => (classes.has_any(&[Class::Yes, Class::No])).then(|| classes.has(Class::Yes)),
+    }
+}
+
 /// Whether a value means yes, and with what reservation. `classes` are the value's.
 pub fn hedged(
     value: &str,

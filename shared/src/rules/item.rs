@@ -68,6 +68,14 @@ impl Item {
             (Slot::Common, _) if value.is_adjective() && is_participle(&text.to_lowercase()) => {
                 common_noun(text)
             }
+            // What a row is, in one word, is no name: `Barn`.
+            (Slot::Common, _)
+                if frame.role == Role::Class
+                    && shape == Shape::Attributes
+                    && !text.contains(' ') =>
+            {
+                common_noun(text)
+            }
             (Slot::Common | Slot::Indefinite, _) => lowered_if_common(text),
             (Slot::Name, Form::Text)
                 if is_quality && (value.is_adjective() || ends_in_lower_case(text)) =>

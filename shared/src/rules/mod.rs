@@ -31,6 +31,7 @@ mod tests;
 mod value;
 mod vocabulary;
 
+pub(crate) use answer::plain_answer;
 pub use name::{common_noun, needs_the, without_disambiguation};
 pub use subject::{gender_given_by, tells_of_death};
 pub use value::word_value;

@@ -1,5 +1,7 @@
 //! What a pack lacks for some data.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
@@ -8,8 +10,11 @@ use super::error::{Fault, PackError, nearest};
 use super::ledger::Fate;
 use super::pack::Pack;
 use super::property::{NAME, folded};
-use super::syntax::{escaped_words, slot_name};
-use crate::record::{Record, property_words};
+use super::suggestion;
+use crate::record::{Record, plain_value};
+
+/// The most slots to warn of without knowing what was meant.
+const MOST_UNEXPLAINED: usize = 3;
 
 /// How a pack fares on some records.
 #[derive(Clone, Debug, Default, Serialize)]
@@ -51,18 +56,11 @@ impl Pack {
                 tally
             });
         let (mut coverage, gaps) = tallies.reduce(Tally::default, merged);
-        let gaps = gaps.into_iter().map(|(property, (facts, example))| {
-            let words = property_words(property);
-            Gap {
-                property: property.to_owned(),
-                facts,
-                example: example.to_owned(),
-                suggestion: format!(
-                    "<Its {}> is <{}>.",
-                    escaped_words(&words),
-                    slot_name(property)
-                ),
-            }
+        let gaps = gaps.into_iter().map(|(property, (facts, example))| Gap {
+            property: property.to_owned(),
+            facts,
+            example: example.to_owned(),
+            suggestion: suggestion::sentence(property, &plain_value(example, records[0].shape)),
         });
         coverage.gaps = gaps.collect();
         (coverage.gaps).sort_by(|a, b| (b.facts, &a.property).cmp(&(a.facts, &b.property)));
@@ -91,7 +89,7 @@ impl Pack {
     }
 
     /// The slots that no fact of `records` fills, though a property that the pack does not know
-    /// is spelt nearly the same.
+    /// is spelt nearly the same. Failing those, any that may keep every line of `[texts]` from fitting.
     pub fn misspelt_slots(&self, records: &[Record]) -> Vec<PackError> {
         let properties = &self.contents.properties;
         let mut is_used = vec![false; properties.count()];
@@ -108,14 +106,29 @@ impl Pack {
         let mut strangers: Vec<_> = strangers.map(|(name, _)| (folded(name), name)).collect();
         strangers.sort_unstable();
         let unused = (0..properties.count()).filter(|&key| key != NAME && !is_used[key]);
-        let slips = unused.filter_map(|key| {
-            let (name, at) = properties.spelling(key);
-            let meant = nearest(&folded(name), strangers.iter().map(|(f, _)| f.as_str()))?;
+        let unused: Vec<_> = unused.map(|key| properties.spelling(key)).collect();
+        let warning = |(name, at): &(&str, Range<usize>), mend: &str| {
+            let fault = Fault::new(at.clone(), format!("no fact is called `{name}`"), mend);
+            fault.in_file(&self.name, &self.source)
+        };
+        let slips = unused.iter().filter_map(|slot| {
+            let (wanted, names) = (folded(slot.0), strangers.iter().map(|(f, _)| f.as_str()));
+            // A column's name often goes on with a unit: `weight_kg`.
+            let longer = || names.clone().find(|name| name.starts_with(&wanted));
+            let meant = nearest(&wanted, names.clone()).or_else(longer)?;
             let (_, meant) = strangers.iter().find(|(folded, _)| folded == meant)?;
-            let message = format!("no fact is called `{name}`");
-            let fault = Fault::new(at, message, format!("did you mean `{meant}`?"));
-            Some(fault.in_file(&self.name, &self.source))
+            Some(warning(slot, &format!("did you mean `{meant}`?")))
         });
+        let slips: Vec<_> = slips.collect();
+        let opens = |record| self.plan(record, 0).passages.iter().any(|p| p.is_major);
+        if !slips.is_empty() || self.contents.majors.is_empty() || records.iter().any(opens) {
+            return slips;
+        }
+        let mend = "no line of `[texts]` fits; `utter records` shows the facts' names";
+        let slips = unused
+            .iter()
+            .take(MOST_UNEXPLAINED)
+            .map(|slot| warning(slot, mend));
         slips.collect()
     }
 }

@@ -25,6 +25,7 @@ mod piece;
 mod planner;
 mod property;
 mod stages;
+mod suggestion;
 mod surface;
 mod syntax;
 #[cfg(test)]

@@ -45,9 +45,24 @@ impl Pack {
         }
     }
 
+    /// Where its wordings come from; empty if it does not say.
+    pub fn credit(&self) -> &str {
+        &self.contents.settings.credit
+    }
+
+    /// Empty if it does not say.
+    pub fn licence(&self) -> &str {
+        &self.contents.settings.licence
+    }
+
+    /// The text that it was read from.
+    pub fn source(&self) -> &str {
+        &self.source
+    }
+
     /// Whether the pack's licence forbids commercial use.
     pub fn is_non_commercial(&self) -> bool {
-        let licence = self.contents.settings.licence.to_lowercase();
+        let licence = self.licence().to_lowercase();
         licence.split(['-', ' ']).any(|word| word == "nc")
             || licence.replace(['-', ' '], "").contains("noncommercial")
     }

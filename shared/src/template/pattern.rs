@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use rustc_hash::FxHashMap;
 
 use super::wording;
+use crate::rules::plain_answer;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Pattern {
@@ -25,6 +26,9 @@ impl Pattern {
     pub fn capture<'v>(&self, value: &'v str) -> Option<&'v str> {
         let fits = match self {
             Self::Starred(parts) => return capture_starred(parts, value),
+            Self::Exactly(wanted) if wanted == "yes" || wanted == "no" => {
+                answer(value) == Some(wanted)
+            }
             Self::Exactly(wanted) if value.is_ascii() => wanted.eq_ignore_ascii_case(value),
             Self::Exactly(wanted) => *wanted == value.to_lowercase(),
             Self::Within(range) => wording::number(value)
@@ -35,6 +39,11 @@ impl Pattern {
         };
         fits.then_some(value)
     }
+}
+
+/// `yes` for `Y` and `TRUE`, since a spreadsheet may save an answer either way.
+fn answer(value: &str) -> Option<&'static str> {
+    plain_answer(value).map(|is_yes| if is_yes { "yes" } else { "no" })
 }
 
 /// Whether `value` fits one of the patterns. With none, every value does.
@@ -88,6 +97,10 @@ impl Table {
     pub fn add(&mut self, pattern: Pattern, wording: Wording) {
         match pattern {
             Pattern::Exactly(value) => {
+                if value == "yes" || value == "no" {
+                    self.general
+                        .push((Pattern::Exactly(value.clone()), wording.clone()));
+                }
                 self.exact.entry(value).or_insert(wording);
             }
             general => self.general.push((general, wording)),

@@ -172,6 +172,7 @@ pub(super) struct Major {
 #[derive(Clone, Debug)]
 pub(super) struct Settings {
     pub summary: String,
+    pub credit: String,
     pub licence: String,
     pub longest_list: usize,
     pub leave_out: Vec<Condition>,
@@ -184,6 +185,7 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             summary: String::new(),
+            credit: String::new(),
             licence: String::new(),
             longest_list: 5,
             leave_out: Vec::new(),

@@ -72,7 +72,8 @@ fn a_quality_loses_the_capital_of_its_cell_and_a_name_keeps_it() {
             "contract type[Part-time]",
             "The contract type of Kite is part-time.",
         ),
-        ("product type[Apron]", "Kite is an apron."),
+        ("type[Barn]", "Kite is a barn."),
+        ("product type[Yoga Mat]", "Kite is a yoga mat."),
         ("captain[Little]", "The captain of Kite is Little."),
     ]);
 }

@@ -213,7 +213,7 @@ impl Reader {
                 match plain {
                     "summary" => settings.summary = value.plain(),
                     "licence" | "license" => settings.licence = value.plain(),
-                    "credit" => {}
+                    "credit" => settings.credit = value.plain(),
                     "longest list" => settings.longest_list = length(value)?,
                     _ => return Err(Fault::unknown(name.range(), "setting", name.text, SETTINGS)),
                 }

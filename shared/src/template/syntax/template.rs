@@ -189,7 +189,8 @@ fn close_words(words: &mut String, nodes: &mut Vec<Node>) {
     // A capital is an article only where a sentence starts: "Serie A <season>" has none.
     let starts_sentence = words[..start].trim().is_empty();
     let ends_in_article = match words[start..].trim_end() {
-        "a" | "an" => words.ends_with(' '),
+        // One that is a whole alternative has its space after the braces: `{a|the} <kind>`.
+        "a" | "an" => words.ends_with(' ') || starts_sentence && nodes.is_empty(),
         "A" | "An" => words.ends_with(' ') && starts_sentence,
         _ => false,
     };

@@ -76,3 +76,15 @@ fn a_slot_that_is_nearly_a_property_of_the_data_is_pointed_out() {
     assert_eq!((slip.line, slip.column), (3, 21));
     assert!(slip.to_string().contains("did you mean `date of birth`?"));
 }
+
+#[test]
+fn slots_that_keep_every_text_from_fitting_are_pointed_at() {
+    for (slot, mend) in [
+        ("first name", "no line of `[texts]` fits"),
+        ("weight", "did you mean `weight_kg`?"),
+    ] {
+        let pack = super::pack(&format!("[texts]\n<name> has <{slot}>."));
+        let slips = pack.misspelt_slots(&[record("name[Ann Lee], weight_kg[3]")]);
+        assert!(slips[0].to_string().contains(mend), "{slips:?}");
+    }
+}

@@ -67,6 +67,10 @@ fn the_article_suits_whatever_comes_to_follow_it() {
     );
     assert_eq!(text(template, "name[X], kind[UK band]"), "X is a UK band.");
     assert_eq!(
+        text("<name> is {a|the} <kind>.", "name[X], kind[inn]"),
+        "X is an inn."
+    );
+    assert_eq!(
         text("<name> won Serie A <year>.", "name[X], year[1899]"),
         "X won Serie A 1899."
     );
@@ -233,4 +237,22 @@ fn the_settings_give_a_summary_and_a_licence() {
         ("Inns: all kinds", true)
     );
     assert!(!pack("licence: Open Government Licence, Acme Inc").is_non_commercial());
+}
+
+#[test]
+fn yes_and_no_match_however_a_spreadsheet_writes_them() {
+    let by_slot = r#"<name> {<wifi = yes: "is online"> | <wifi = no: "is offline">}."#;
+    let by_table = "<name> <wifi>.\n[words wifi]\nyes = is online\nno = is offline";
+    for template in [by_slot, by_table] {
+        for (value, state) in [
+            ("TRUE", "on"),
+            ("Y", "on"),
+            ("✓", "on"),
+            ("0", "off"),
+            ("No", "off"),
+        ] {
+            let said = text(template, &format!("name[X], wifi[{value}]"));
+            assert_eq!(said, format!("X is {state}line."));
+        }
+    }
 }

@@ -132,6 +132,33 @@ fn coverage_suggests_a_sentence_that_closes_each_gap() {
     let mended = super::pack(&format!("{body}{}", coverage.gaps[0].suggestion));
     assert_eq!(
         mended.describe(&records[0], 0).text,
-        "X is an inn. Its room count is 4."
+        "X is an inn. It has 4 rooms."
     );
+}
+
+#[test]
+fn a_suggested_sentence_suits_other_values_too() {
+    let body = "[texts]\n<name> is an inn.\n[sentences]\n";
+    for (seen, other, text) in [
+        ("rooms[4]", "rooms[1]", "It has 1 room."),
+        ("weight_kg[1.2]", "weight_kg[3]", "It weighs 3 kg."),
+        ("chain free[Y]", "chain free[N]", "It is not chain-free."),
+        (
+            "opened[2024-05-06]",
+            "opened[1999-01-02]",
+            "It opened on 2 January 1999.",
+        ),
+        ("rigging[Gaff]", "rigging[Lug]", "Its rigging is Lug."),
+    ] {
+        let gaps = super::pack(body)
+            .coverage(&[record(&format!("name[X], {seen}"))])
+            .gaps;
+        let mended = super::pack(&format!("{body}{}", gaps[0].suggestion));
+        let raw = record(&format!("name[X], {other}"));
+        assert_eq!(
+            mended.describe(&raw, 0).text,
+            format!("X is an inn. {text}")
+        );
+        assert_eq!(mended.coverage(&[raw]).said_in_full, 1);
+    }
 }
