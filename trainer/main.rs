@@ -1,10 +1,21 @@
 //! The native shell: files, the terminal and the training loop around `utter_shared`.
 
+/// The standard macro panics where it cannot write. A closed pipe or a full disk behind standard
+/// error is no reason to stop training.
+macro_rules! eprintln {
+    ($($argument:tt)*) => {{
+        use std::io::Write as _;
+        writeln!(std::io::stderr(), $($argument)*).ok();
+    }};
+}
+
 mod commands;
 mod device;
 mod input;
 mod output;
 mod systems;
+#[cfg(test)]
+mod tests;
 mod training;
 
 use std::io;

@@ -14,7 +14,7 @@ use crate::training::MODEL_FILE;
 pub struct ShippedModel {
     pub name: &'static str,
     pub summary: &'static str,
-    bytes: &'static [u8],
+    pub bytes: &'static [u8],
 }
 
 macro_rules! model {

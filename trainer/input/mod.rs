@@ -30,6 +30,12 @@ pub fn read_outputs(path: &Path, data: &Dataset) -> Result<Vec<String>> {
     )?)
 }
 
+/// The two sides of an argument such as `NAME=FILE`, unless a file is called so.
+pub fn split_name(argument: &Path) -> Option<(&str, &str)> {
+    let text = argument.to_str().filter(|_| !argument.exists())?;
+    text.split_once('=').filter(|(_, rest)| !rest.is_empty())
+}
+
 fn table_kind(path: &Path) -> Option<TableKind> {
     TableKind::of_extension(path.extension()?.to_str()?)
 }

@@ -13,7 +13,7 @@ use crate::output;
 
 pub const MODEL_FILE: &str = "model.safetensors";
 const CHECKPOINT_FILE: &str = "checkpoint.safetensors";
-const LOG_FILE: &str = "log.jsonl";
+pub const LOG_FILE: &str = "log.jsonl";
 const CURVE_FILE: &str = "curve.svg";
 const RECIPE_FILE: &str = "recipe.toml";
 

@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use indicatif::{HumanCount, HumanDuration, ProgressBar, ProgressStyle};
 use utter_shared::neural::{Checkpoint, Corpus, Snapshot, Training};
 
-pub use folder::{Folder, MODEL_FILE};
+pub use folder::{Folder, LOG_FILE, MODEL_FILE};
 
 use crate::device::DeviceChoice;
 use folder::Entry;

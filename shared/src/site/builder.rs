@@ -135,7 +135,8 @@ impl Site {
         Ok(())
     }
 
-    fn list(&mut self, title: &str, kind: ReportKind, bytes: Vec<u8>) {
+    /// A report as another site stores it.
+    pub fn list(&mut self, title: &str, kind: ReportKind, bytes: Vec<u8>) {
         let asset = self.store("results", title, "json", bytes);
         let title = title.into();
         self.manifest

@@ -7,7 +7,7 @@ use utter_shared::metrics::{self, Runs, ScoreError};
 use utter_shared::record::{Dataset, Format, Record};
 use walkdir::WalkDir;
 
-use crate::input::{DataArgs, ReadArgs, read_outputs, read_text};
+use crate::input::{DataArgs, ReadArgs, read_outputs, read_text, split_name};
 
 /// Files with these endings are never plain references.
 const TABLE_EXTENSIONS: [&str; 9] = [
@@ -181,14 +181,9 @@ struct Source {
 
 impl Source {
     fn parse(argument: &Path) -> Result<Self> {
-        let named = argument
-            .to_str()
-            .filter(|_| !argument.exists())
-            .and_then(|text| text.split_once('='));
+        let named = split_name(argument);
         let (label, paths) = match named {
-            Some((name, paths)) if !paths.is_empty() => {
-                (name.into(), paths.split(',').map(Path::new).collect())
-            }
+            Some((name, paths)) => (name.into(), paths.split(',').map(Path::new).collect()),
             _ => (argument.to_owned(), vec![argument]),
         };
         let files = paths
