@@ -20,10 +20,16 @@ install_packages() {
     "${as_root[@]}" apt-get install -y -qq "$@" >/dev/null
 }
 
+# Installs packages of conda-forge into a folder.
+install_from_conda() {
+    has micromamba || fail "install micromamba, or else ${*:2}, and run this again"
+    micromamba create -y -q -p "$1" -c conda-forge "${@:2}"
+}
+
 need_conda_rust() {
     [ -x "$conda_rust/bin/trunk" ] && return
     has micromamba || fail "install rustup (https://rustup.rs) or micromamba, and run this again"
-    micromamba create -y -q -p "$conda_rust" -c conda-forge \
+    install_from_conda "$conda_rust" \
         rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk=0.21.14
 }
 
