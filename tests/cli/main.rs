@@ -3,9 +3,13 @@
 mod checking;
 mod data;
 mod english;
+mod faults;
 mod generating;
+mod manual;
+mod publishing;
 mod reproducing;
 mod scoring;
+mod stored;
 mod studying;
 mod support;
 mod templates;

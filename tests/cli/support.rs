@@ -46,8 +46,17 @@ impl Sandbox {
         command
     }
 
+    /// The same, for arguments that spaces part.
+    pub fn command_line(&self, line: &str) -> Command {
+        self.command(&line.split_whitespace().collect::<Vec<_>>())
+    }
+
     pub fn run(&self, args: &[&str]) -> Outcome {
         self.run_with_input(args, "")
+    }
+
+    pub fn run_line(&self, line: &str) -> Outcome {
+        self.command_line(line).output().unwrap().into()
     }
 
     pub fn run_with_input(&self, args: &[&str], input: &str) -> Outcome {

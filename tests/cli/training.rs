@@ -11,7 +11,7 @@ use crate::support::{Outcome, Sandbox};
 const SMALL: &str = "--set hidden=24 --set embedding=12 --set batch_size=16 --set optimizer=adam --set learning_rate=0.02 --set init_range=0.4";
 
 /// 96 pairs to train on, which make six steps an epoch, and 12 to measure by.
-fn boats() -> Sandbox {
+pub fn boats() -> Sandbox {
     let (mut train, mut dev) = (String::from("mr,ref\n"), String::from("mr,ref\n"));
     for name in [
         "Ada", "Bo", "Cleo", "Dag", "Eir", "Finn", "Gro", "Hal", "Ivy",

@@ -3,6 +3,18 @@
 //! An [`Evaluation`] measures each output once. Scores, intervals, tests and breakdowns are then
 //! sums of its rows. A [`Comparison`] sets systems with several runs side by side, and a [`Table`]
 //! prints either.
+//!
+//! ```
+//! use utter_shared::metrics::{Evaluation, Metric};
+//! use utter_shared::record::Record;
+//!
+//! let mut record = Record::from_attributes([("name", "Aromi"), ("area", "riverside")]);
+//! record.references.push("Aromi is by the river.".into());
+//! let outputs = vec!["Aromi is by the sea.".to_owned()];
+//! let evaluation = Evaluation::new(&[record], &[outputs], &Metric::named(["wer"])?)?;
+//! assert_eq!(evaluation.scores(0), [20.0]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod breakdown;
 mod comparison;

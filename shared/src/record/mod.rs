@@ -1,4 +1,15 @@
 //! Records, and the readers of every format that they come in.
+//!
+//! [`read`] takes a whole file and recognises its format. [`Batches`] streams a large one.
+//!
+//! ```
+//! use utter_shared::record::{ReadOptions, read, to_mr};
+//!
+//! let table = "Boat;Berth;Sails\nSkua;00417;main, jib\n";
+//! let data = read("boats.csv", table.as_bytes(), &ReadOptions::default())?;
+//! assert_eq!(to_mr(&data.records[0]), "*boat[Skua], berth[00417], sails[main], sails[jib]");
+//! # Ok::<(), utter_shared::record::ReadError>(())
+//! ```
 
 mod batches;
 mod characters;

@@ -107,7 +107,7 @@ fn take_attribute<'a>(rest: &mut &'a str) -> Result<Option<(&'a str, &'a str)>> 
             quoted(text)
         )));
     };
-    if open == 0 {
+    if !text.starts_with(char::is_alphanumeric) && tidy(&text[..open]).is_empty() {
         return Err(ReadError::new(format!(
             "{} has no property; write it as `property[value]`",
             quoted(text)
