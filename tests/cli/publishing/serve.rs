@@ -206,6 +206,12 @@ fn a_study_is_published_without_its_key_and_never_from_inside_the_site() {
     assert!(publishes(&sandbox, "loats"));
     assert!(!publishes(&sandbox, "hidden-one") && !publishes(&sandbox, "\"participant\""));
 
+    sandbox.write("ours.txt", "It Floats\n");
+    let beside = site(
+        &sandbox,
+        "--system rules --study survey --data inns.csv --texts ours.txt",
+    );
+    assert!(beside.refusal().contains("a site of its own"));
     let around = sandbox.run_line("site --page page --out . --system rules --study survey");
     assert!(around.refusal().contains("its key and answers"));
 }

@@ -88,8 +88,7 @@ impl Args {
         }
         let studies = self.contents.study.iter().map(|folder| publication(folder));
         let studies = studies.collect::<Result<Vec<_>>>()?;
-        let mut files = self.contents.files(&self.page)?;
-        files.extend(studies.iter().map(|s| (s.path.clone(), s.bytes.clone())));
+        let files = self.contents.files(&self.page, &studies)?;
         folder::write(&self.out, &files)?;
 
         let size = DecimalBytes(files.values().map(|bytes| bytes.len() as u64).sum());
@@ -105,7 +104,7 @@ impl Args {
 
 /// The site that `utter site` writes where it is given no contents.
 pub fn shipped_files(page: &PageArgs) -> Result<Files> {
-    Contents::default().files(page)
+    Contents::default().files(page, &[])
 }
 
 fn publication(folder: &Path) -> Result<Publication> {
@@ -132,7 +131,7 @@ fn named_file(argument: &Path) -> Result<(String, &Path)> {
 }
 
 impl Contents {
-    fn files(&self, page: &PageArgs) -> Result<Files> {
+    fn files(&self, page: &PageArgs, studies: &[Publication]) -> Result<Files> {
         let (page, mut site) = (page.find()?, Site::default());
         page.add_to(&mut site)?;
 
@@ -153,7 +152,7 @@ impl Contents {
         if self.report.is_empty() && self.has_all_shipped() {
             page.add_reports_to(&mut site)?;
         }
-        self.add_records(&mut site, &added)?;
+        self.add_records(&mut site, &added, studies)?;
 
         let restricted = added.iter().filter(|system| system.is_non_commercial);
         let restricted: Vec<_> = restricted.map(|system| system.name.as_str()).collect();
@@ -162,6 +161,7 @@ impl Contents {
             eprintln!("note: for non-commercial use only: {names}; --system chooses others");
         }
         let mut files = site.into_files();
+        files.extend(studies.iter().map(|s| (s.path.clone(), s.bytes.clone())));
         files.insert("NOTICE".into(), notice(&added).into_bytes());
         files.insert("LICENSE".into(), LICENSE.into());
         // Otherwise GitHub Pages passes a branch through Jekyll, which drops some files.
@@ -186,7 +186,7 @@ impl Contents {
         [all, others].concat()
     }
 
-    fn add_records(&self, site: &mut Site, added: &[Added]) -> Result<()> {
+    fn add_records(&self, site: &mut Site, added: &[Added], studies: &[Publication]) -> Result<()> {
         let load = |path: &Option<PathBuf>| path.as_ref().map(|p| self.read.load(p)).transpose();
         let (examples, data) = (load(&self.examples)?, load(&self.data)?);
         match examples.as_ref().or(data.as_ref()) {
@@ -210,6 +210,14 @@ impl Contents {
             data.name
         );
         let texts = self.texts(&data, added)?;
+        for (folder, study) in self.study.iter().zip(studies) {
+            let references = data.records.iter().flat_map(|record| &record.references);
+            ensure!(
+                !study.is_unblinded_by(texts.iter().flat_map(|(_, texts)| texts).chain(references)),
+                "--data would show who wrote the texts of {}; publish the study on a site of its own",
+                folder.display()
+            );
+        }
         let credit = (self.credit.clone()).or_else(|| credit_of_fetched(path));
         let credit = credit.unwrap_or_default();
         let title = path.file_stem().unwrap_or_default().to_string_lossy();
