@@ -39,7 +39,7 @@ def made_up(context: Context, ratings: int) -> Path:
 def analyse(context: Context, table: Path) -> Timing:
     options = ["--rating", "fluency", "--metric", "bleu", "--only", "all", "--json"]
     command: Command = [context.utter, "study", "analyse", table, *options]
-    return measure(command, repeats=5)
+    return measure(command, repeats=3)
 
 
 def figures(printed: str) -> dict[str, list[float]]:
@@ -54,7 +54,7 @@ def figures(printed: str) -> dict[str, list[float]]:
 
 def compared(context: Context, work: str, table: Path, ours: Timing) -> Row:
     """A row, once both are seen to give the same figures."""
-    theirs = measure([context.python_with(*PEERS), SCRIPT, table], repeats=5)
+    theirs = measure([context.python_with(*PEERS), SCRIPT, table], repeats=3)
     expected = json.loads(theirs.stdout)
     for name, found in figures(ours.stdout).items():
         pairs = zip(sorted(found), expected[name], strict=True)

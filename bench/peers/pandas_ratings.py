@@ -17,11 +17,12 @@ def main(path: str) -> None:
         dtype={"mr": "category", "team": "category"},
     )
     by_text = table.groupby(["team", "mr"], observed=True)
-    texts = by_text[["fluency", "bleu"]].mean().round(9)
+    texts = by_text[["fluency", "bleu"]].mean()
     systems = table.groupby("team", observed=True).fluency.agg(["mean", "std", "count"])
     wide = texts.fluency.unstack("team")
     halves = stats.t.ppf(0.975, wide.count() - 1) * wide.sem()
     pairs = list(itertools.combinations(wide.columns, 2))
+    # Rounded, so that equal differences tie.
     tests = [stats.wilcoxon((wide[a] - wide[b]).round(9)).pvalue * len(pairs) for a, b in pairs]
 
     alphas = []
@@ -36,7 +37,7 @@ def main(path: str) -> None:
         ]
     correlations = [
         correlate(points.bleu, points.fluency).statistic
-        for points in (texts, texts.groupby("team", observed=True).mean())
+        for points in (texts.round(9), texts.groupby("team", observed=True).mean())
         for correlate in (stats.pearsonr, stats.spearmanr, stats.kendalltau)
     ]
     figures = {

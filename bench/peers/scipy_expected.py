@@ -40,6 +40,16 @@ def wilson(successes: int, trials: int) -> list[float]:
     return [successes, trials, *stats.binomtest(successes, trials).proportion_ci(method="wilson")]
 
 
+def large(n: int, errors: float) -> list[float]:
+    r = errors / math.sqrt(n)
+    return [
+        n,
+        stats.t.ppf(0.975, n),
+        r,
+        2 * stats.t.sf(r * math.sqrt((n - 2) / (1 - r * r)), n - 2),
+    ]
+
+
 def agreement(raters: int, units: int, top: int, missing: float) -> dict[str, Any]:
     truth = random.integers(1, top + 1, units)
     data = np.clip(truth + random.integers(-1, 2, (raters, units)), 1, top).astype(float)
@@ -60,6 +70,7 @@ def main() -> None:
         "independent": [independent(likert(m), likert(n)) for m, n in uneven]
         + [independent(smooth(m, 0.7), smooth(n)) for m, n in uneven],
         "wilson": [wilson(*each) for each in [(0, 5), (5, 5), (3, 10), (83, 98), (1, 1)]],
+        "large": [large(n, z) for n in (500, 2000, 2001, 10**5, 10**7) for z in (0.5, 1.8, 4)],
         "agreement": [
             agreement(*each)
             for each in [(2, 12, 5, 0), (3, 20, 5, 0.4), (7, 15, 7, 0.2), (4, 25, 2, 0.3)]

@@ -32,9 +32,14 @@ pub fn pearson(x: &[f64], y: &[f64]) -> Figure {
     };
     Figure {
         interval: Some(interval),
-        p_value: Some(beta_reg(n / 2.0 - 1.0, 0.5, 1.0 - r * r)),
+        p_value: Some(chance_of(r, n)),
         ..Figure::new(r)
     }
+}
+
+/// How often `n` unrelated points correlate as strongly.
+pub(super) fn chance_of(r: f64, n: f64) -> f64 {
+    beta_reg(n / 2.0 - 1.0, 0.5, 1.0 - r * r)
 }
 
 pub fn spearman(x: &[f64], y: &[f64]) -> Figure {

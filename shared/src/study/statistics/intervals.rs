@@ -45,14 +45,25 @@ pub fn mean_of_groups(groups: &[Tally]) -> Figure {
     let residual = |group: &Tally| (group.sum - group.count as f64 * mean).powi(2);
     let count = groups.len() as f64;
     let error = (groups.iter().map(residual).sum::<f64>() * count / (count - 1.0)).sqrt() / total;
-    let interval = |student: StudentsT| {
-        let half = student.inverse_cdf(UPPER_TAIL) * error;
-        [mean - half, mean + half]
-    };
     Figure {
-        interval: StudentsT::new(0.0, 1.0, count - 1.0).ok().map(interval),
+        interval: student(count - 1.0).map(|t| [mean - t * error, mean + t * error]),
         ..Figure::new(mean)
     }
+}
+
+/// The standard errors in half of an interval, for so many degrees of freedom.
+pub(super) fn student(freedom: f64) -> Option<f64> {
+    // Here statrs loses digits, and Fisher's series has all of them.
+    if freedom > 2000.0 {
+        let first = (Z.powi(3) + Z) / 4.0;
+        let second = (5.0 * Z.powi(5) + 16.0 * Z.powi(3) + 3.0 * Z) / 96.0;
+        return Some(Z + (first + second / freedom) / freedom);
+    }
+    Some(
+        StudentsT::new(0.0, 1.0, freedom)
+            .ok()?
+            .inverse_cdf(UPPER_TAIL),
+    )
 }
 
 /// A percentage with Wilson's interval, which holds at 0 and 100 too.

@@ -39,6 +39,18 @@ fn a_mean_has_students_interval() {
 }
 
 #[test]
+fn intervals_and_correlations_stay_right_for_millions_of_ratings() {
+    for case in cases("large") {
+        let [n, t, r, p] = numbers(&case).try_into().unwrap();
+        assert_close(&[intervals::student(n).unwrap()], &[t]);
+        assert!(
+            (correlation::chance_of(r, n) / p - 1.0).abs() < 1e-6,
+            "{case}"
+        );
+    }
+}
+
+#[test]
 fn more_raters_of_the_same_texts_do_not_narrow_the_interval() {
     let once = [1.0, 2.0, 4.0, 5.0, 5.0];
     let often = once.map(|rating| [rating; 50].into_iter().collect());
