@@ -8,8 +8,8 @@ use clap::builder::RangedU64ValueParser;
 use utter_shared::neural::MAX_BEAM;
 use utter_shared::record::{Dataset, Record};
 use utter_shared::study::{
-    ANSWERS_FOLDER, CONSENT_FILE, Design, Draw, Entrant, KEY_FILE, StudyError, SurveySize,
-    check_address,
+    ANSWERS_FOLDER, COLLECT_PATH, CONSENT_FILE, Design, Draw, Entrant, KEY_FILE, StudyError,
+    SurveySize, check_address,
 };
 
 use super::entrants::EntrantArgs;
@@ -101,7 +101,11 @@ impl StudyArgs {
             out,
             "3. Send participants to survey.html?study={id} on that site"
         )?;
-        writeln!(out, "4. Gather their files in {}", answers.display())?;
+        if self.send_to.as_deref() == Some(COLLECT_PATH) {
+            writeln!(out, "4. utter serve site --answers {}", answers.display())?;
+        } else {
+            writeln!(out, "4. Gather their files in {}", answers.display())?;
+        }
         writeln!(out, "5. utter study analyse {shown}")?;
         Ok(out.flush()?)
     }
