@@ -22,10 +22,6 @@ fn sandbox() -> Sandbox {
     sandbox
 }
 
-fn run(sandbox: &Sandbox, command: &str) -> crate::support::Outcome {
-    sandbox.run(&command.split(' ').collect::<Vec<_>>())
-}
-
 fn json_of(sandbox: &Sandbox, name: &str) -> Value {
     serde_json::from_str(&sandbox.read(name)).unwrap()
 }
@@ -35,11 +31,9 @@ const NEW: &str = "study new data.csv alpha.txt beta.txt";
 #[test]
 fn a_survey_takes_systems_and_files_and_only_its_key_names_them() {
     let sandbox = sandbox();
-    let printed = run(
-        &sandbox,
-        "study new data.csv mine=alpha.txt --system rules --out s",
-    )
-    .success();
+    let printed = sandbox
+        .run_line("study new data.csv mine=alpha.txt --system rules --out s")
+        .success();
     let key = json_of(&sandbox, "s/key.json");
     assert_eq!(key["systems"], json!(["rules", "mine", "reference"]));
     assert!(printed.contains(&format!(
@@ -71,14 +65,16 @@ fn a_survey_takes_systems_and_files_and_only_its_key_names_them() {
 #[test]
 fn there_is_no_default_seed_but_the_keys_seed_makes_the_study_again() {
     let sandbox = sandbox();
-    run(&sandbox, &format!("{NEW} --out a")).success();
-    run(&sandbox, &format!("{NEW} --out b")).success();
+    sandbox.run_line(&format!("{NEW} --out a")).success();
+    sandbox.run_line(&format!("{NEW} --out b")).success();
     assert_ne!(
         sandbox.read("a/public/study.json"),
         sandbox.read("b/public/study.json")
     );
     let seed = &json_of(&sandbox, "a/key.json")["seed"];
-    run(&sandbox, &format!("{NEW} --seed {seed} --out c")).success();
+    sandbox
+        .run_line(&format!("{NEW} --seed {seed} --out c"))
+        .success();
     assert_eq!(sandbox.read("a/key.json"), sandbox.read("c/key.json"));
 }
 
@@ -86,14 +82,12 @@ fn there_is_no_default_seed_but_the_keys_seed_makes_the_study_again() {
 fn a_study_is_never_written_over_anything() {
     let sandbox = sandbox();
     fs::create_dir(sandbox.path("s")).unwrap();
-    run(&sandbox, &format!("{NEW} --out s")).success();
+    sandbox.run_line(&format!("{NEW} --out s")).success();
     let key = sandbox.read("s/key.json");
     for out in ["s", "data.csv", "."] {
-        let refusal = run(
-            &sandbox,
-            &format!("study annotate data.csv alpha.txt --out {out}"),
-        )
-        .refusal();
+        let refusal = sandbox
+            .run_line(&format!("study annotate data.csv alpha.txt --out {out}"))
+            .refusal();
         assert!(refusal.contains("never written over"), "{refusal}");
     }
     assert_eq!(sandbox.read("s/key.json"), key);
@@ -112,7 +106,9 @@ fn a_study_that_cannot_be_made_leaves_no_folder() {
         ),
         ("alpha.txt --send-to example.org", "https://"),
     ] {
-        let refusal = run(&sandbox, &format!("study new data.csv {arguments} --out s")).refusal();
+        let refusal = sandbox
+            .run_line(&format!("study new data.csv {arguments} --out s"))
+            .refusal();
         assert!(refusal.contains(cause), "{refusal}");
         assert!(!sandbox.path("s").exists());
     }
@@ -122,7 +118,9 @@ fn a_study_that_cannot_be_made_leaves_no_folder() {
 fn a_model_that_mostly_falls_back_is_not_passed_off_as_itself() {
     let sandbox = Sandbox::new();
     sandbox.write("tools.csv", "name,weight\nSaw,2 kg\nAwl,50 g\n");
-    let refusal = run(&sandbox, "study annotate tools.csv --system e2e-t1 --out s").refusal();
+    let refusal = sandbox
+        .run_line("study annotate tools.csv --system e2e-t1 --out s")
+        .refusal();
     assert!(
         refusal.contains("fell back") && refusal.contains("--raw"),
         "{refusal}"
@@ -132,11 +130,9 @@ fn a_model_that_mostly_falls_back_is_not_passed_off_as_itself() {
 #[test]
 fn an_annotation_draws_fifteen_records_of_each_length() {
     let sandbox = sandbox();
-    run(
-        &sandbox,
-        "study annotate data.csv alpha.txt beta.txt --out s",
-    )
-    .success();
+    sandbox
+        .run_line("study annotate data.csv alpha.txt beta.txt --out s")
+        .success();
     let key = json_of(&sandbox, "s/key.json");
     let questions = key["study"]["questions"].as_array().unwrap();
     let of_length = |length| {
@@ -155,14 +151,14 @@ fn n_best_lists_are_the_same_from_a_model_and_from_its_files() {
         "mr\n\"name[The Owl], eatType[pub], area[riverside]\"\n",
     );
     let generate = "generate data.csv --system e2e-t12 --raw --n-best 3";
-    sandbox.write("plain.txt", run(&sandbox, generate).success());
+    sandbox.write("plain.txt", sandbox.run_line(generate).success());
     sandbox.write(
         "lines.jsonl",
-        run(&sandbox, &format!("{generate} --json")).success(),
+        sandbox.run_line(&format!("{generate} --json")).success(),
     );
     let annotate =
         "study annotate data.csv plain.txt lines.jsonl --system e2e-t12+raw --n-best 3 --out s";
-    run(&sandbox, annotate).success();
+    sandbox.run_line(annotate).success();
     let texts = json_of(&sandbox, "s/key.json")["origins"][0]["authors"].take();
     assert_eq!(texts.as_array().unwrap().len(), 3);
     for authors in texts.as_array().unwrap() {
@@ -174,9 +170,10 @@ fn n_best_lists_are_the_same_from_a_model_and_from_its_files() {
 #[test]
 fn files_that_do_not_count_are_named_beside_the_tables() {
     let sandbox = sandbox();
-    run(&sandbox, &format!("{NEW} --out s")).success();
+    sandbox.run_line(&format!("{NEW} --out s")).success();
     assert!(
-        run(&sandbox, "study analyse s")
+        sandbox
+            .run_line("study analyse s")
             .refusal()
             .contains("no answers to count")
     );
@@ -214,7 +211,7 @@ fn files_that_do_not_count_are_named_beside_the_tables() {
         .write("s/answers/bo.json", file("b", 4))
         .write("s/answers/notes.txt", "Remind Bo.")
         .write("s/answers/.DS_Store", "");
-    let outcome = run(&sandbox, "study analyse s");
+    let outcome = sandbox.run_line("study analyse s");
     for line in [
         "left out, duplicate",
         "left out, partial",
@@ -225,13 +222,15 @@ fn files_that_do_not_count_are_named_beside_the_tables() {
     }
     assert_has_line(&outcome.success(), "alpha 5.00 ±0.00 0.00 8");
 
-    let refusal = run(&sandbox, "study analyse s/answers/ann.json").refusal();
+    let refusal = sandbox
+        .run_line("study analyse s/answers/ann.json")
+        .refusal();
     assert!(refusal.contains("key.json"), "{refusal}");
     // Its own export is a table of ratings like any other.
     let export = "study analyse s/key.json s/answers/ann.json --only answers --table csv";
-    sandbox.write("long.csv", run(&sandbox, export).success());
+    sandbox.write("long.csv", sandbox.run_line(export).success());
     assert_has_line(
-        &run(&sandbox, "study analyse long.csv").success(),
+        &sandbox.run_line("study analyse long.csv").success(),
         "beta 2.00",
     );
 }

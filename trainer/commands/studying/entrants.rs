@@ -32,14 +32,9 @@ pub struct EntrantArgs {
     device: DeviceChoice,
 }
 
-/// The name before `=`, unless the whole is a file's.
 fn split_name(argument: &str) -> (Option<&str>, &str) {
-    match argument.split_once('=') {
-        Some((name, rest)) if !name.is_empty() && !Path::new(argument).exists() => {
-            (Some(name), rest)
-        }
-        _ => (None, argument),
-    }
+    let named = input::split_name(Path::new(argument)).filter(|(name, _)| !name.is_empty());
+    named.map_or((None, argument), |(name, rest)| (Some(name), rest))
 }
 
 impl EntrantArgs {

@@ -5,8 +5,9 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use tempfile::NamedTempFile;
 use utter_shared::study::{ANSWERS_FOLDER, KEY_FILE, Key, folder_files};
+
+use crate::output;
 
 pub fn check_is_free(folder: &Path) -> Result<()> {
     let is_empty = fs::read_dir(folder).is_ok_and(|mut entries| entries.next().is_none());
@@ -21,28 +22,29 @@ pub fn check_is_free(folder: &Path) -> Result<()> {
 /// The key comes first, so there is never a study to publish without one. Of two commands at
 /// once, the second stops at that file.
 pub fn create(folder: &Path, key: &Key) -> Result<()> {
-    check_is_free(folder)?;
-    let create = || -> Result<()> {
-        for (name, text) in folder_files(key) {
-            write_new(&folder.join(name), &text, name == KEY_FILE)?;
-        }
-        Ok(fs::create_dir(folder.join(ANSWERS_FOLDER))?)
+    let make_folder = |path: &Path| {
+        fs::create_dir_all(path).with_context(|| format!("cannot write {}", path.display()))
     };
-    create().with_context(|| format!("cannot write {}", folder.display()))
+    check_is_free(folder)?;
+    for (name, text) in folder_files(key) {
+        let path = folder.join(name);
+        make_folder(path.parent().unwrap_or(folder))?;
+        output::write_new(&path, |file| {
+            if name == KEY_FILE {
+                keep_private(file.get_ref());
+            }
+            Ok(file.write_all(text.as_bytes())?)
+        })?;
+    }
+    make_folder(&folder.join(ANSWERS_FOLDER))
 }
 
-/// Writes a file whole or not at all.
-fn write_new(path: &Path, text: &str, is_secret: bool) -> Result<()> {
-    let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder)?;
-    // tempfile's own files can be read by their owner alone.
-    let mut draft = if is_secret {
-        NamedTempFile::new_in(folder)?
-    } else {
-        tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))?
-    };
-    draft.write_all(text.as_bytes())?;
-    draft.as_file().sync_all()?;
-    draft.persist_noclobber(path)?;
-    Ok(())
+/// Some file systems have no permissions, which is no reason to go without a study.
+#[cfg(unix)]
+fn keep_private(file: &File) {
+    use std::os::unix::fs::PermissionsExt;
+    file.set_permissions(fs::Permissions::from_mode(0o600)).ok();
 }
+
+#[cfg(not(unix))]
+fn keep_private(_: &File) {}
