@@ -35,12 +35,19 @@ impl Organiser {
             ("data.csv", format!("mr,ref\n{rows}")),
             ("good.txt", each(|n| format!("Inn {n} is by the docks.\n"))),
             ("poor.txt", each(|n| format!("<b>Pub</b> {n} pub.\n"))),
-            ("both.txt", each(|n| format!("<b>Pub</b> {n} pub.\tInn {n} is by the docks.\n"))),
+            (
+                "both.txt",
+                each(|n| format!("<b>Pub</b> {n} pub.\tInn {n} is by the docks.\n")),
+            ),
         ] {
             fs::write(own.path(name), text).unwrap();
         }
         own.run(&format!("study {arguments} --out s"));
-        fs::write(own.path("s/public/consent.txt"), "Our <i>own</i> title\n\nBy Ann.").unwrap();
+        fs::write(
+            own.path("s/public/consent.txt"),
+            "Our <i>own</i> title\n\nBy Ann.",
+        )
+        .unwrap();
         let printed = own.run("site --out site --system rules --study s");
         own.page = printed.split_whitespace().last().unwrap().into();
         own
@@ -52,7 +59,9 @@ impl Organiser {
 
     fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_utter"));
-        command.args(arguments.split_whitespace()).current_dir(self.path(""));
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(self.path(""));
         command
     }
 
@@ -65,7 +74,8 @@ impl Organiser {
     /// Returns the site's address.
     fn serve(&mut self, options: &str) -> String {
         let mut serve = self.command(&format!("serve site --port 0 {options}"));
-        self.servers.push(serve.stdout(Stdio::piped()).spawn().unwrap());
+        serve.stdout(Stdio::piped()).stderr(Stdio::null());
+        self.servers.push(serve.spawn().unwrap());
         let printed = self.servers.last_mut().unwrap().stdout.take().unwrap();
         BufReader::new(printed).lines().next().unwrap().unwrap()
     }
@@ -129,8 +139,14 @@ fn press(browser: &Browser, keys: &str) {
 
 #[track_caller]
 fn assert_usable(browser: &Browser) {
-    assert_eq!(browser.evaluate("document.documentElement.scrollWidth"), 360);
-    assert_eq!(browser.evaluate("document.querySelectorAll('b, i').length"), 0);
+    assert_eq!(
+        browser.evaluate("document.documentElement.scrollWidth"),
+        360
+    );
+    assert_eq!(
+        browser.evaluate("document.querySelectorAll('b, i').length"),
+        0
+    );
     browser.assert_accessible();
 }
 
@@ -161,8 +177,9 @@ fn answer(browser: &Browser, questions: usize, liking: [u8; 3]) {
 
 #[test]
 fn a_survey_goes_from_its_creation_through_participants_to_the_right_tables() {
-    let mut organiser =
-        Organiser::new("new data.csv good.txt poor.txt --questions 6 --controls 2 --send-to answers");
+    let mut organiser = Organiser::new(
+        "new data.csv good.txt poor.txt --questions 6 --controls 2 --send-to answers",
+    );
     let (site, deaf_site) = (organiser.serve("--answers s/answers"), organiser.serve(""));
     let (browser, page) = (organiser.phone(), format!("{site}{}", organiser.page));
 
@@ -186,7 +203,13 @@ fn a_survey_goes_from_its_creation_through_participants_to_the_right_tables() {
     browser.text("[data-state=sent]");
     assert_usable(&browser);
     let asked = "performance.getEntriesByType('resource').map(entry => entry.name).join()";
-    assert!(!browser.evaluate(asked).as_str().unwrap().contains("site.json"));
+    assert!(
+        !browser
+            .evaluate(asked)
+            .as_str()
+            .unwrap()
+            .contains("site.json")
+    );
 
     // The second takes over the same phone, and changes an answer after sending.
     browser.evaluate("window.confirm = () => true");
@@ -226,18 +249,31 @@ fn a_survey_goes_from_its_creation_through_participants_to_the_right_tables() {
     assert!(browser.text("[role=alert]").contains("key.json"));
     files = vec![organiser.path("s/key.json")];
     upload(&browser, &files);
-    for table in ["means", "thresholds", "preferences", "tests", "participants"] {
+    for table in [
+        "means",
+        "thresholds",
+        "preferences",
+        "tests",
+        "participants",
+    ] {
         assert_eq!(rows_on_page(&browser, table), organiser.rows(table));
     }
     assert_eq!(browser.text("[role=status]"), "Counted 3 of 4 files.");
     assert!(browser.text(".notice li").contains("duplicate"));
-    assert!(browser.text("[data-table=means] .intervals").contains("good"));
+    assert!(
+        browser
+            .text("[data-table=means] .intervals")
+            .contains("good")
+    );
     assert_usable(&browser);
 }
 
 fn upload(browser: &Browser, files: &[PathBuf]) {
     browser.text("[name=files]");
-    let found = browser.post("/element", json!({"using": "css selector", "value": "[name=files]"}));
+    let found = browser.post(
+        "/element",
+        json!({"using": "css selector", "value": "[name=files]"}),
+    );
     let id = found.as_object().unwrap().values().next().unwrap();
     let paths: Vec<_> = files.iter().map(|path| path.to_str().unwrap()).collect();
     let address = format!("/element/{}/value", id.as_str().unwrap());
@@ -247,7 +283,9 @@ fn upload(browser: &Browser, files: &[PathBuf]) {
 fn rows_on_page(browser: &Browser, table: &str) -> Vec<String> {
     let rows = format!("[data-table={table}] tbody tr");
     browser.text(&rows);
-    let rows = browser.evaluate(&format!("[...document.querySelectorAll('{rows}')].map(row => row.innerText)"));
+    let rows = browser.evaluate(&format!(
+        "[...document.querySelectorAll('{rows}')].map(row => row.innerText)"
+    ));
     let rows = rows.as_array().unwrap().iter();
     rows.map(|row| squeezed(row.as_str().unwrap())).collect()
 }
@@ -266,12 +304,18 @@ fn errors_are_marked_by_keyboard_alone() {
     press(&browser, "s");
     for _ in 0..6 {
         let is_poor = browser.text("[data-text]").starts_with('<');
-        press(&browser, &format!("{}{ENTER}", if is_poor { "dG" } else { "" }));
+        press(
+            &browser,
+            &format!("{}{ENTER}", if is_poor { "dG" } else { "" }),
+        );
     }
     browser.click("[name=download]");
     organiser.answers(1);
     let rows = organiser.rows("errors");
-    let marked: Vec<_> = rows.iter().filter(|row| !row.ends_with(" 0.0 0.0")).collect();
+    let marked: Vec<_> = rows
+        .iter()
+        .filter(|row| !row.ends_with(" 0.0 0.0"))
+        .collect();
     let expected = [
         "information dropped 0.0 100.0",
         "grammatical errors 0.0 100.0",
@@ -287,7 +331,8 @@ fn n_best_lists_are_marked_in_a_browser_that_stores_nothing() {
     let mut organiser = Organiser::new("annotate data.csv both.txt --n-best 2 --records 4");
     let (site, browser) = (organiser.serve(""), organiser.phone());
     let source = "Storage.prototype.setItem = () => { throw new Error('full'); }";
-    let script = json!({"cmd": "Page.addScriptToEvaluateOnNewDocument", "params": {"source": source}});
+    let script =
+        json!({"cmd": "Page.addScriptToEvaluateOnNewDocument", "params": {"source": source}});
     browser.post("/goog/cdp/execute", script);
     browser.open(&format!("{site}{}", organiser.page));
     browser.click("[name=consent]");
@@ -297,7 +342,10 @@ fn n_best_lists_are_marked_in_a_browser_that_stores_nothing() {
     assert_usable(&browser);
     for _ in 0..4 {
         let is_poor = browser.text("[data-text]").starts_with('<');
-        press(&browser, &format!("{}{ENTER}", if is_poor { "ny" } else { "yn" }));
+        press(
+            &browser,
+            &format!("{}{ENTER}", if is_poor { "ny" } else { "yn" }),
+        );
     }
     browser.click("[name=download]");
     organiser.answers(1);
@@ -309,17 +357,16 @@ fn a_tab_that_was_left_behind_loses_no_answer_and_a_wrong_link_says_so() {
     let mut organiser = Organiser::new("new data.csv good.txt poor.txt");
     let (site, browser) = (organiser.serve(""), organiser.phone());
     let page = format!("{site}{}", organiser.page);
-    browser.open(&page);
-    browser.text("[name=consent]");
-    // A frame has the storage that another tab would have.
-    browser.evaluate(&format!(
-        "new Promise(onload => document.documentElement.append(Object.assign(document.createElement('iframe'), \
-         {{src: '{page}', height: 2000, onload}}))).then(() => 0)"
-    ));
-    browser.post("/frame", json!({"id": 0}));
+    let [behind, _ahead] = [(); 2].map(|()| {
+        let tab = browser.post("/window/new", json!({}));
+        browser.post("/window", tab.clone());
+        browser.open(&page);
+        browser.text("[name=consent]");
+        tab
+    });
     browser.click("[name=consent]");
     answer(&browser, 2, [4, 2, 5]);
-    browser.post("/frame/parent", json!({}));
+    browser.post("/window", behind);
     browser.click("[name=consent]");
     assert_eq!(browser.text(".count"), "Question 3 of 10");
 
@@ -340,6 +387,10 @@ fn the_page_analyses_a_table_of_ratings_by_the_columns_that_are_named() {
     let means = ["<b>a</b> 4.50 ±6.35 0.71 2 1", "b 2.50 ±6.35 0.71 2 1"];
     assert_eq!(rows_on_page(&browser, "means"), means);
     browser.retype("[name=metric]", &format!("length{ENTER}"));
-    assert!(browser.text("[data-table=metrics] svg").contains("mean length"));
+    assert!(
+        browser
+            .text("[data-table=metrics] svg")
+            .contains("mean length")
+    );
     assert_usable(&browser);
 }

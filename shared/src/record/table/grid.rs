@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::cell::{is_value, unguard};
 use super::delimited::{Rows, guess_separator};
-use super::{Header, Row, first_rows, workbook};
+use super::{Header, Row, SAMPLE_ROWS, first_rows, workbook};
 use crate::record::characters::decode;
 use crate::record::error::{Place, ReadError, Result};
 use crate::record::limits::check_size;
@@ -45,6 +45,8 @@ pub(crate) struct Grid<'a> {
     pub notes: Vec<String>,
     /// The first rows below the header, which show what the columns hold.
     pub sample: Vec<Cells<'a>>,
+    /// Whether there may be rows beyond those.
+    pub goes_on: bool,
     rest: Box<dyn Iterator<Item = Result<Row<'a>>> + 'a>,
 }
 
@@ -82,11 +84,13 @@ impl<'a> Grid<'a> {
         let first = first_rows(&mut rest)?;
         let header = Header::find(&first, header_row)?;
         notes.extend(header.notes);
+        let goes_on = first.len() == SAMPLE_ROWS;
         let body = first.into_iter().filter(|row| row.number > header.last_row);
         Ok(Self {
             sample: body.filter(|row| !row.is_remark()).map(Cells).collect(),
             names: header.names,
             notes,
+            goes_on,
             rest: Box::new(rest),
         })
     }

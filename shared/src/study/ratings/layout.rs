@@ -164,7 +164,11 @@ impl Layout {
             *sizes.entry(split_number(&names[column]).0).or_default() += 1;
         }
         // `gpt2` and `gpt3` are two systems, where `a1` to `a9` and `b1` to `b9` are two as well.
-        let are_texts = sizes.len() > 1 && sizes.values().all(|&size| size > 2);
+        sizes.retain(|_, size| *size > 2);
+        let are_texts = sizes.len() > 1 && 5 * sizes.values().sum::<usize>() >= 4 * columns.len();
+        if are_texts {
+            columns.retain(|&column| sizes.contains_key(split_number(&names[column]).0));
+        }
         let items = Columns::chosen(names, options.item_column.as_ref(), &VOCABULARY.item)?;
         let item = items.map_or(Name::Row, |items| Name::Column(items.first()));
         let slot = |&column: &usize| match split_number(&names[column]) {
@@ -255,7 +259,7 @@ fn is_bookkeeping(name: &str) -> bool {
     name.is_empty() || ends.into_iter().flatten().any(is_known)
 }
 
-/// The columns whose first cells are mostly ratings, and whose names do not say otherwise.
+/// The columns whose first cells are mostly ratings or are still to come, and whose names do not say otherwise.
 fn rated_columns(grid: &Grid, options: &RatingsOptions) -> Vec<usize> {
     const LOOKED_AT: usize = 20;
     let is_rated = |&column: &usize| {
@@ -266,7 +270,8 @@ fn rated_columns(grid: &Grid, options: &RatingsOptions) -> Vec<usize> {
         let ratings = cells.iter().filter(|cell| is_rating(cell, &options.scale));
         !is_bookkeeping(name)
             && !options.item_column.iter().any(is_item)
-            && 2 * ratings.count() >= cells.len().max(1)
+            && 2 * ratings.count() >= cells.len()
+            && (grid.goes_on || !cells.is_empty())
     };
     (0..grid.names.len()).filter(is_rated).collect()
 }

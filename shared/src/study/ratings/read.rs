@@ -278,7 +278,7 @@ fn name_in<'a>(cells: &'a Cells, name: &'a Name, what: &str) -> Result<Option<&'
         Name::Fixed(name) => Ok(Some(name)),
         Name::Column(column) => match cells.text(*column) {
             "" => Err(ReadError::new(format!(
-                "this row has a rating but names no {what}; fill it in on every row"
+                "this row has a rating but names no {what}; fill it in on every row, or change --{what}-column"
             ))),
             name => Ok(Some(name)),
         },

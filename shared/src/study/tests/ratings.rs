@@ -109,6 +109,15 @@ fn a_system_can_be_left_out_by_its_name() {
 }
 
 #[test]
+fn a_column_counts_though_its_ratings_start_far_down() {
+    let table = format!(
+        "a1,a2,a3,b1,b2,b3,years\n{},,,,,5,9\n",
+        "4,4,4,2,2,,30\n".repeat(2500)
+    );
+    assert_eq!(means(&table), "a 4.00/7500, b 2.00/5001");
+}
+
+#[test]
 fn a_system_may_be_called_average() {
     let table = "system,score\nbest,5\nbest,4\naverage,3\naverage,2\n";
     assert_eq!(means(table), "best 4.50/2, average 2.50/2");
