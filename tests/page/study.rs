@@ -297,8 +297,9 @@ fn errors_are_marked_by_keyboard_alone() {
     browser.open(&format!("{site}{}", organiser.page));
     browser.click("[name=consent]");
     assert!(browser.text(".known").contains("docks"));
-    // A slip, which is taken back after going on.
-    press(&browser, &format!("s{ENTER}{LEFT}"));
+    // A slip, which is taken back after going on faster than the page is drawn.
+    press(&browser, &format!("s{ENTER}{ENTER}{ENTER}{LEFT}{LEFT}{LEFT}"));
+    assert_eq!(browser.text("h1"), "Question 1 of 6");
     browser.text("[name=spelling]:checked");
     assert_usable(&browser);
     press(&browser, "s");

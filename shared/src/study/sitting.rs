@@ -55,6 +55,12 @@ pub struct Sitting {
     revision: u32,
     /// The place in the order that is on show. One past the last question is the closing page.
     position: usize,
+    /// The text of a list that the keyboard marks next.
+    #[serde(default)]
+    cursor: usize,
+    /// Whether the participant tried to leave this question with something unanswered.
+    #[serde(default)]
+    was_stopped: bool,
     /// The revisions that last reached the organiser's address, and the participant's disk.
     sent: Option<u32>,
     downloaded: Option<u32>,
@@ -80,6 +86,8 @@ impl Sitting {
             choices: study.questions.iter().map(open).collect(),
             revision: 0,
             position: 0,
+            cursor: 0,
+            was_stopped: false,
             sent: None,
             downloaded: None,
         }
@@ -101,6 +109,71 @@ impl Sitting {
 
     pub fn go_to(&mut self, position: usize) {
         self.position = position.min(self.order.len());
+        let open = |question: usize| self.choices[question].iter().position(Option::is_none);
+        self.cursor = self.question().and_then(open).unwrap_or(0);
+        self.was_stopped = false;
+    }
+
+    pub fn go_back(&mut self) {
+        self.go_to(self.position.saturating_sub(1));
+    }
+
+    pub fn skip(&mut self) {
+        self.go_to(self.position + 1);
+    }
+
+    /// Leaves a question that is answered. A text is taken to have no errors but those marked.
+    pub fn go_on(&mut self) {
+        let Some(question) = self.question() else {
+            return;
+        };
+        if self.task == Task::Errors {
+            for field in Mistake::ALL.map(Field::Mistake) {
+                self.set(question, field, self.get(question, field).unwrap_or(0));
+            }
+        }
+        if self.is_answered(question) {
+            self.skip();
+        } else {
+            self.was_stopped = true;
+        }
+    }
+
+    /// Whether the participant should be told that the question on show is not yet answered.
+    pub fn is_wanting(&self) -> bool {
+        self.was_stopped && self.question().is_some_and(|q| !self.is_answered(q))
+    }
+
+    /// Marks or unmarks an error in the text on show.
+    pub fn toggle(&mut self, kind: Mistake) {
+        if let Some(question) = self.question().filter(|_| self.task == Task::Errors) {
+            let field = Field::Mistake(kind);
+            self.set(
+                question,
+                field,
+                u8::from(self.get(question, field) != Some(1)),
+            );
+        }
+    }
+
+    pub fn cursor(&self) -> usize {
+        self.cursor
+    }
+
+    pub fn move_cursor(&mut self, steps: isize) {
+        let texts = self
+            .question()
+            .map_or(0, |question| self.choices[question].len());
+        self.cursor = (self.cursor.saturating_add_signed(steps)).min(texts.saturating_sub(1));
+    }
+
+    /// Marks the text at the cursor, and moves to the next.
+    pub fn mark(&mut self, is_correct: bool) {
+        if let Some(question) = self.question().filter(|_| self.task == Task::NBest) {
+            self.move_cursor(0);
+            self.set(question, Field::Correct(self.cursor), is_correct.into());
+            self.move_cursor(1);
+        }
     }
 
     /// The index of the question on show, if any is.
@@ -120,13 +193,6 @@ impl Sitting {
     pub fn set(&mut self, question: usize, field: Field, value: u8) {
         if self.choices[question][field.index()].replace(value) != Some(value) {
             self.revision = self.revision.saturating_add(1);
-        }
-    }
-
-    /// Says that a text has no errors but those that are marked.
-    pub fn confirm_errors(&mut self, question: usize) {
-        for field in Mistake::ALL.map(Field::Mistake) {
-            self.set(question, field, self.get(question, field).unwrap_or(0));
         }
     }
 

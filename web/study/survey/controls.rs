@@ -1,6 +1,6 @@
 //! The parts that all pages of a study share.
 
-use utter_shared::study::{Field, Task};
+use utter_shared::study::{Field, Sitting, Task};
 use utter_web::browser;
 use utter_web::parts::{Notice, Tone};
 use web_sys::HtmlElement;
@@ -85,12 +85,6 @@ pub fn choice(
 #[derive(PartialEq, Properties)]
 pub struct FrameProps {
     pub seat: Seat,
-    pub on_next: Callback<()>,
-    /// Whether the participant tried to go on with something unanswered.
-    #[prop_or_default]
-    pub is_wanting: bool,
-    #[prop_or_default]
-    pub onkeydown: Callback<KeyboardEvent>,
     pub children: Html,
 }
 
@@ -106,6 +100,15 @@ pub fn Frame(props: &FrameProps) -> Html {
         (true, Some(_)) if open <= 1 => "Send my answers",
         (true, _) => "Finish",
     };
+    let go_on = {
+        let seat = seat.clone();
+        // The second half of a double click would pass a text that nobody has read.
+        move |event: MouseEvent| {
+            if event.detail() < 2 {
+                seat.change(Sitting::go_on);
+            }
+        }
+    };
     let jump = {
         let seat = seat.clone();
         move |event: Event| {
@@ -115,15 +118,14 @@ pub fn Frame(props: &FrameProps) -> Html {
         }
     };
     html! {
-        <main class="study" tabindex="-1" onkeydown={&props.onkeydown}><div class="stack">
+        <main class="study"><div class="stack">
             <header class="stack">
                 <div class="row spread">
                     <h1 class="count" tabindex="-1" ref={heading}>{format!("Question {number} of {count}")}</h1>
                     if !is_survey {
                         <div class="row">
                             <label class="jump small">{"Go to "}
-                                <input type="number" name="jump" min="1" max={count.to_string()} onchange={jump}
-                                    onkeydown={|event: KeyboardEvent| event.stop_propagation()} />
+                                <input type="number" name="jump" min="1" max={count.to_string()} onchange={jump} />
                             </label>
                             <button type="button" class="plain" name="pause"
                                 onclick={seat.does(move |seat| seat.go_to(count))}>{"Hand in"}</button>
@@ -134,12 +136,12 @@ pub fn Frame(props: &FrameProps) -> Html {
             </header>
             {storage_warning(seat)}
             {props.children.clone()}
-            if props.is_wanting {
+            if seat.sitting.is_wanting() {
                 <Notice tone={Tone::Fault}>{"Please answer every part before you go on."}</Notice>
             }
             <div class="row spread">
-                <button type="button" name="back" disabled={number == 1} onclick={seat.does(Seat::go_back)}>{"Back"}</button>
-                <button type="button" name="next" class="primary" onclick={props.on_next.reform(|_| ())}>
+                <button type="button" name="back" disabled={number == 1} onclick={seat.does(|seat| seat.change(Sitting::go_back))}>{"Back"}</button>
+                <button type="button" name="next" class="primary" onclick={go_on}>
                     {next}
                     if !is_survey { <kbd aria-hidden="true">{"Enter"}</kbd> }
                 </button>
@@ -152,20 +154,4 @@ pub fn Frame(props: &FrameProps) -> Html {
             }
         </div></main>
     }
-}
-
-/// Goes on once the question is answered. Until then, says that something is wanting.
-#[hook]
-pub fn use_next(seat: &Seat, question: usize) -> (Callback<()>, bool) {
-    let has_tried = use_state_eq(|| false);
-    let is_answered = seat.sitting.is_answered(question);
-    let tried = has_tried.setter();
-    let on_next = seat.does(move |seat| {
-        if is_answered {
-            seat.go_on()
-        } else {
-            tried.set(true)
-        }
-    });
-    (on_next, *has_tried && !is_answered)
 }

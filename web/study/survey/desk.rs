@@ -65,8 +65,13 @@ impl Reducible for Desk {
 
     fn reduce(self: Rc<Self>, action: Action) -> Rc<Self> {
         let study = self.study.clone();
-        // Another tab may have gone further.
-        let latest = self.is_kept.then(|| stored(&study)).flatten();
+        // Another tab may have answered more, but a change is meant for the question in this one.
+        let mut latest = self.is_kept.then(|| stored(&study)).flatten();
+        if let Some((latest, own)) = latest.as_mut().zip(self.sitting.as_deref())
+            && latest.position() != own.position()
+        {
+            latest.go_to(own.position());
+        }
         let mut sitting = latest.or_else(|| self.sitting.as_deref().cloned());
         match (action, &mut sitting) {
             (Action::Consent, None) => {
@@ -112,14 +117,6 @@ impl Seat {
 
     pub fn go_to(&self, position: usize) {
         self.change(move |sitting| sitting.go_to(position));
-    }
-
-    pub fn go_back(&self) {
-        self.go_to(self.sitting.position().saturating_sub(1));
-    }
-
-    pub fn go_on(&self) {
-        self.go_to(self.sitting.position() + 1);
     }
 
     /// A callback that does something at this seat.

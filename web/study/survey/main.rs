@@ -3,6 +3,7 @@
 mod closing;
 mod controls;
 mod desk;
+mod keys;
 mod marking;
 mod opening;
 mod rating;
@@ -69,6 +70,7 @@ struct PagesProps {
 #[component]
 fn Pages(PagesProps { study }: &PagesProps) -> Html {
     let desk = use_reducer(|| Desk::open(study.clone()));
+    keys::use_keys(&desk);
     let Some(sitting) = &desk.sitting else {
         return html! { <opening::Opening {desk} /> };
     };

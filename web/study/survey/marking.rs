@@ -1,13 +1,11 @@
 //! An annotator's questions: the errors in one text, or the correct texts in a list.
 
 use utter_shared::study::{Field, Mistake, Question};
-use web_sys::Element;
 use yew::prelude::*;
 
-use crate::controls::{Frame, QuestionProps, choice, focus, use_next};
-use crate::desk::Seat;
+use crate::controls::{Frame, QuestionProps, choice, focus};
 
-fn label(kind: Mistake) -> &'static str {
+pub fn label(kind: Mistake) -> &'static str {
     match kind {
         Mistake::Dropped => "Dropped",
         Mistake::Added => "Added",
@@ -17,31 +15,6 @@ fn label(kind: Mistake) -> &'static str {
         Mistake::Grammar => "Grammar",
         Mistake::Spelling => "Spelling",
     }
-}
-
-/// Enter goes on and the left arrow goes back. `own` says whether it used any other key.
-fn keys(
-    seat: &Seat,
-    on_next: &Callback<()>,
-    own: impl Fn(&Seat, &str) -> bool + 'static,
-) -> Callback<KeyboardEvent> {
-    let (seat, on_next) = (seat.clone(), on_next.clone());
-    Callback::from(move |event: KeyboardEvent| {
-        // A key that is held down would mark texts that nobody has read.
-        if event.repeat() || event.ctrl_key() || event.alt_key() || event.meta_key() {
-            return;
-        }
-        let target = event.target_dyn_into::<Element>().map(|e| e.tag_name());
-        match event.key().to_uppercase().as_str() {
-            "ENTER" if matches!(target.as_deref(), Some("BUTTON" | "SUMMARY")) => return,
-            "ENTER" => on_next.emit(()),
-            "ARROWLEFT" => seat.go_back(),
-            "ARROWRIGHT" => seat.go_on(),
-            key if own(&seat, key) => {}
-            _ => return,
-        }
-        event.prevent_default();
-    })
 }
 
 fn facts(question: &Question) -> Html {
@@ -68,25 +41,7 @@ fn facts(question: &Question) -> Html {
 #[component]
 pub fn Errors(QuestionProps { seat, question }: &QuestionProps) -> Html {
     let (index, question) = (*question, &seat.study.questions[*question]);
-    let is_marked =
-        move |seat: &Seat, kind| seat.sitting.get(index, Field::Mistake(kind)) == Some(1);
-    let toggle = move |seat: &Seat, kind| {
-        seat.set(
-            index,
-            Field::Mistake(kind),
-            u8::from(!is_marked(seat, kind)),
-        );
-    };
-    let on_next = seat.does(move |seat| {
-        seat.change(move |sitting| sitting.confirm_errors(index));
-        seat.go_on();
-    });
-    let onkeydown = keys(seat, &on_next, move |seat, key| {
-        let kind = Mistake::ALL
-            .into_iter()
-            .find(|&kind| label(kind)[..1] == *key);
-        kind.map(|kind| toggle(seat, kind)).is_some()
-    });
+    let is_marked = |kind| seat.sitting.get(index, Field::Mistake(kind)) == Some(1);
     let group = |legend: &str, is_of_content: bool| {
         html! {
             <fieldset>
@@ -94,8 +49,8 @@ pub fn Errors(QuestionProps { seat, question }: &QuestionProps) -> Html {
                 <div class="kinds">
                     for kind in Mistake::ALL.into_iter().filter(|kind| kind.is_of_content() == is_of_content) {
                         <label class="choice">
-                            <input type="checkbox" name={label(kind).to_lowercase()} checked={is_marked(seat, kind)}
-                                aria-keyshortcuts={&label(kind)[..1]} onchange={seat.does(move |seat| toggle(seat, kind))} />
+                            <input type="checkbox" name={label(kind).to_lowercase()} checked={is_marked(kind)}
+                                aria-keyshortcuts={&label(kind)[..1]} onchange={seat.does(move |seat| seat.change(move |s| s.toggle(kind)))} />
                             <kbd aria-hidden="true">{&label(kind)[..1]}</kbd>{label(kind)}
                         </label>
                     }
@@ -104,7 +59,7 @@ pub fn Errors(QuestionProps { seat, question }: &QuestionProps) -> Html {
         }
     };
     html! {
-        <Frame seat={seat.clone()} {on_next} {onkeydown}>
+        <Frame seat={seat.clone()}>
             <div class="marking">
                 {facts(question)}
                 <section class="panel stack">
@@ -129,28 +84,13 @@ pub fn Errors(QuestionProps { seat, question }: &QuestionProps) -> Html {
 #[component]
 pub fn NBest(QuestionProps { seat, question }: &QuestionProps) -> Html {
     let (index, question) = (*question, &seat.study.questions[*question]);
-    let (on_next, is_wanting) = use_next(seat, index);
+    let is_wanting = seat.sitting.is_wanting();
     let is_open = |text| seat.sitting.get(index, Field::Correct(text)).is_none();
-    let last = question.texts.len() - 1;
-    let cursor = use_state_eq(|| (0..=last).find(|&text| is_open(text)).unwrap_or(0));
-    let (at, current) = (*cursor, use_node_ref());
+    let (at, current) = (seat.sitting.cursor(), use_node_ref());
     use_effect_with((at, current.clone()), |(at, current)| {
         if *at > 0 {
             focus(current);
         }
-    });
-    let onkeydown = keys(seat, &on_next, move |seat, key| {
-        match key {
-            "Y" | "N" => seat.set(index, Field::Correct(at), u8::from(key == "Y")),
-            "ARROWUP" | "ARROWDOWN" => {}
-            _ => return false,
-        }
-        cursor.set(if key == "ARROWUP" {
-            at.saturating_sub(1)
-        } else {
-            last.min(at + 1)
-        });
-        true
     });
     let row = |(text, wording): (usize, &String)| {
         let (name, field) = (format!("text-{text}"), Field::Correct(text));
@@ -175,7 +115,7 @@ pub fn NBest(QuestionProps { seat, question }: &QuestionProps) -> Html {
         }
     };
     html! {
-        <Frame seat={seat.clone()} {on_next} {is_wanting} {onkeydown}>
+        <Frame seat={seat.clone()}>
             <p class="quiet">
                 {"Is each text correct, in its content and in its language?"}
                 <span class="keys">

@@ -3,12 +3,12 @@
 use utter_shared::study::{Field, SCALE};
 use yew::prelude::*;
 
-use crate::controls::{Frame, QuestionProps, choice, use_next};
+use crate::controls::{Frame, QuestionProps, choice};
 
 #[component]
 pub fn Rating(QuestionProps { seat, question }: &QuestionProps) -> Html {
     let question = *question;
-    let (on_next, is_wanting) = use_next(seat, question);
+    let is_wanting = seat.sitting.is_wanting();
     let marked = |field| {
         classes!((is_wanting && seat.sitting.get(question, field).is_none()).then_some("missing"))
     };
@@ -37,7 +37,7 @@ pub fn Rating(QuestionProps { seat, question }: &QuestionProps) -> Html {
         choice(seat, question, Field::Natural, "natural", text as u8, label)
     };
     html! {
-        <Frame seat={seat.clone()} {on_next} {is_wanting}>
+        <Frame seat={seat.clone()}>
             <div class="side-by-side">
                 for (side, text) in sides.clone() {
                     <section class="panel rated">

@@ -59,6 +59,32 @@ fn marks_give_table_5() {
 }
 
 #[test]
+fn a_skipped_text_is_not_taken_for_a_correct_one() {
+    let data = pubs(3);
+    let draw = Draw::by_length(&data, 0, 15);
+    let study = draw
+        .error_annotation(&entrants(&draw, 1, 1))
+        .unwrap()
+        .key
+        .study;
+    let mut sitting = Sitting::start(&study, [0; 32]);
+    sitting.go_on();
+    sitting.skip();
+    for kind in [Mistake::Added, Mistake::Grammar, Mistake::Added] {
+        sitting.toggle(kind);
+    }
+    sitting.go_on();
+    let answers = sitting.answers().answers.into_iter();
+    let expected = [(1, vec![]), (3, vec![Mistake::Grammar])];
+    let expected = expected.map(|(question, found)| (question, Judgement::Errors(found)));
+    assert!(
+        answers
+            .map(|answer| (answer.question, answer.judgement))
+            .eq(expected)
+    );
+}
+
+#[test]
 fn a_text_that_two_systems_share_is_marked_once_for_both() {
     let data = pubs(6);
     let draw = Draw::by_length(&data, 0, 15);

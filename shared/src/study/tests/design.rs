@@ -204,7 +204,7 @@ fn a_participant_gets_every_question_once_in_an_order_of_their_own() {
         let mut order = Vec::new();
         while let Some(question) = sitting.question() {
             order.push(question);
-            sitting.go_to(sitting.position() + 1);
+            sitting.skip();
         }
         assert!(seen.insert(order.clone()));
         order.sort_unstable();
