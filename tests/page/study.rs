@@ -168,7 +168,13 @@ fn rate(browser: &Browser, [good, poor, human]: [u8; 3]) -> &'static str {
 
 fn choose(browser: &Browser, side: &str) {
     browser.click(&format!(".choice:{side}-child [name=natural]"));
-    browser.click("[name=next]");
+    turning_the_page(browser, || browser.click("[name=next]"));
+}
+
+fn turning_the_page(browser: &Browser, act: impl FnOnce()) {
+    let number = browser.evaluate("document.querySelector('main').dataset.question");
+    act();
+    browser.text(&format!("main:not([data-question={number}])"));
 }
 
 fn answer(browser: &Browser, questions: usize, liking: [u8; 3]) {
@@ -299,16 +305,13 @@ fn errors_are_marked_by_keyboard_alone() {
     assert!(browser.text(".known").contains("docks"));
     // A slip, which is taken back after going on faster than the page is drawn.
     press(&browser, &format!("s{ENTER}{ENTER}{ENTER}{LEFT}{LEFT}{LEFT}"));
-    assert_eq!(browser.text("h1"), "Question 1 of 6");
-    browser.text("[name=spelling]:checked");
+    browser.text("[data-question='1'] [name=spelling]:checked");
     assert_usable(&browser);
     press(&browser, "s");
     for _ in 0..6 {
         let is_poor = browser.text("[data-text]").starts_with('<');
-        press(
-            &browser,
-            &format!("{}{ENTER}", if is_poor { "dG" } else { "" }),
-        );
+        let keys = format!("{}{ENTER}", if is_poor { "dG" } else { "" });
+ turning_the_page(&browser, || press(&browser, &keys));
     }
     browser.click("[name=download]");
     organiser.answers(1);
@@ -343,10 +346,8 @@ fn n_best_lists_are_marked_in_a_browser_that_stores_nothing() {
     assert_usable(&browser);
     for _ in 0..4 {
         let is_poor = browser.text("[data-text]").starts_with('<');
-        press(
-            &browser,
-            &format!("{}{ENTER}", if is_poor { "ny" } else { "yn" }),
-        );
+        let keys = format!("{}{ENTER}", if is_poor { "ny" } else { "yn" });
+ turning_the_page(&browser, || press(&browser, &keys));
     }
     browser.click("[name=download]");
     organiser.answers(1);

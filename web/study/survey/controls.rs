@@ -118,7 +118,7 @@ pub fn Frame(props: &FrameProps) -> Html {
         }
     };
     html! {
-        <main class="study"><div class="stack">
+        <main class="study" data-question={number.to_string()}><div class="stack">
             <header class="stack">
                 <div class="row spread">
                     <h1 class="count" tabindex="-1" ref={heading}>{format!("Question {number} of {count}")}</h1>
