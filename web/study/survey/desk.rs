@@ -67,10 +67,13 @@ impl Reducible for Desk {
         let study = self.study.clone();
         // Another tab may have answered more, but a change is meant for the question in this one.
         let mut latest = self.is_kept.then(|| stored(&study)).flatten();
-        if let Some((latest, own)) = latest.as_mut().zip(self.sitting.as_deref())
-            && latest.position() != own.position()
-        {
-            latest.go_to(own.position());
+        if let Some((latest, own)) = latest.as_mut().zip(self.sitting.as_deref()) {
+            if latest.participant() != own.participant() {
+                return Rc::new(Self::open(study));
+            }
+            if latest.position() != own.position() {
+                latest.go_to(own.position());
+            }
         }
         let mut sitting = latest.or_else(|| self.sitting.as_deref().cloned());
         match (action, &mut sitting) {
