@@ -44,15 +44,15 @@ pub fn hedged(
         return Some((true, with_details(format!(" {}", value.to_lowercase()))));
     }
     let (first, rest) = value.split_at(value.find([' ', ',', ';', ':', '('])?);
+    let remark = remark(rest)?;
     let answer = Classes::of(first);
     // In a graph, `Yes_(band)` is a name.
     let may_ask = shape == Shape::Attributes
         && property.entry.stage == Stage::Body
         && property.entry.value.is_none();
     let answers = first.len() > 1 && answer.has_any(&[Class::Yes, Class::No]);
-    let remark = remark(rest).filter(|_| answers && (property.is_claim || may_ask))?;
-    let details = format!(" ({})", lowered_if_common(remark));
-    Some((answer.has(Class::Yes), with_details(details)))
+    let details = || with_details(format!(" ({})", lowered_if_common(remark)));
+    (answers && (property.is_claim || may_ask)).then(|| (answer.has(Class::Yes), details()))
 }
 
 /// The words that a sign sets off from the answer before them. `No smoking` has none.

@@ -49,6 +49,7 @@ impl Item {
         let is_open_answer = is_attribute && value.classes.has(Class::Doubt);
         // A cell starts with a capital whether or not it holds a name: `its tenure is Freehold`.
         let is_quality = is_attribute
+            && text.starts_with(char::is_uppercase)
             && known.property.entry.value.is_none()
             && !known.property.means(Sense::NamePart);
         let words: Cow<str> = match (&frame.slot, value.form) {

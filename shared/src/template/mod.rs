@@ -37,7 +37,7 @@ pub use cluster::{Cluster, ClusterOptions, Counted, cluster};
 pub use coverage::{Coverage, Gap};
 pub use error::PackError;
 pub use learn::{LearnOptions, Learned, learn};
-pub use pack::Pack;
+pub use pack::{Pack, without_left_out};
 pub use stages::{ChosenTemplate, Stages};
 
 macro_rules! shipped {

@@ -155,6 +155,20 @@ impl Pack {
     }
 }
 
+/// A record without the facts that any of some packs leaves out on purpose.
+pub fn without_left_out(record: &Record, packs: &[&Pack]) -> Record {
+    let mut is_kept = vec![true; record.facts.len()];
+    for fact in packs
+        .iter()
+        .flat_map(|pack| pack.describe(record, 0).left_out)
+    {
+        is_kept[fact] = false;
+    }
+    let (mut record, mut is_kept) = (record.clone(), is_kept.into_iter());
+    record.facts.retain(|_| is_kept.next() == Some(true));
+    record
+}
+
 /// Gives spans to the facts that other facts' words say: repeats, and parts of the name.
 fn share_spans(ledger: &Ledger, text: &str, spans: &mut Vec<Span>, left_out: &mut Vec<usize>) {
     let shares = |entry: &Entry| entry.repeats.is_some() || entry.fate == Fate::InTheName;

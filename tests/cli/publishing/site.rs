@@ -112,6 +112,21 @@ fn records_are_published_only_as_far_as_they_are_given() {
 }
 
 #[test]
+fn what_the_owner_s_pack_leaves_out_is_not_published() {
+    let sandbox = with_page(Sandbox::new());
+    sandbox.write(
+        "inns.pack",
+        super::INNS.replace("[texts]", "leave out: margin\n[texts]"),
+    );
+    site(
+        &sandbox,
+        "--system inns.pack --system rules --data inns.csv",
+    )
+    .success();
+    assert!(publishes(&sandbox, "an inn in Ely") && !publishes(&sandbox, "secret"));
+}
+
+#[test]
 fn files_that_it_did_not_write_are_never_replaced_or_removed() {
     let sandbox = with_page(Sandbox::new());
     sandbox.write("site/index.html", "mine");

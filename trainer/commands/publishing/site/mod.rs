@@ -2,6 +2,7 @@
 
 mod folder;
 mod page;
+mod records;
 mod systems;
 
 use std::fs;
@@ -10,17 +11,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::DecimalBytes;
-use utter_shared::check::Checker;
-use utter_shared::neural::Device;
-use utter_shared::record::{Dataset, Record};
-use utter_shared::site::{Outputs, Site};
+use utter_shared::site::Site;
 use utter_shared::study::{self, Publication};
-use utter_shared::system::Options;
 
 use super::Files;
-use crate::input::{self, ReadArgs, catalogue};
+use crate::input::{self, ReadArgs};
 use crate::output;
-use crate::systems::{Found, best_for};
 pub use page::PageArgs;
 use systems::Added;
 
@@ -36,11 +32,6 @@ const LICENSE: &str = include_str!("../../../../LICENSE");
 
 /// Stands for all the shipped systems, or all the shipped results.
 const SHIPPED: &str = "shipped";
-
-const EXAMPLE_RECORDS: usize = 5;
-
-/// A visitor downloads the records of `--data` as one file.
-const MOST_RECORDS: usize = 50_000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -185,93 +176,6 @@ impl Contents {
         let others: Vec<_> = shipped.filter(|name| !all.contains(name)).collect();
         [all, others].concat()
     }
-
-    fn add_records(&self, site: &mut Site, added: &[Added], studies: &[Publication]) -> Result<()> {
-        let load = |path: &Option<PathBuf>| path.as_ref().map(|p| self.read.load(p)).transpose();
-        let (examples, data) = (load(&self.examples)?, load(&self.data)?);
-        match examples.as_ref().or(data.as_ref()) {
-            Some(examples) => {
-                for (record, number) in examples.records.iter().zip(1..=EXAMPLE_RECORDS) {
-                    site.add_example(&label(record, number), record);
-                }
-            }
-            None if added.iter().any(|system| system.is_own) => {
-                eprintln!("note: give visitors records to try your systems on with --examples");
-            }
-            None => {}
-        }
-        let (Some(data), Some(path)) = (data, &self.data) else {
-            return Ok(());
-        };
-        let count = data.records.len();
-        ensure!(
-            count <= MOST_RECORDS,
-            "{} has {count} records, and a site shows at most {MOST_RECORDS}; give fewer",
-            data.name
-        );
-        let texts = self.texts(&data, added)?;
-        for (folder, study) in self.study.iter().zip(studies) {
-            let references = data.records.iter().flat_map(|record| &record.references);
-            ensure!(
-                !study.is_unblinded_by(texts.iter().flat_map(|(_, texts)| texts).chain(references)),
-                "--data would show who wrote the texts of {}; publish the study on a site of its own",
-                folder.display()
-            );
-        }
-        let credit = (self.credit.clone()).or_else(|| credit_of_fetched(path));
-        let credit = credit.unwrap_or_default();
-        let title = path.file_stem().unwrap_or_default().to_string_lossy();
-        let outputs = Outputs::new(data.records, texts, Checker::shipped(), &credit)?;
-        site.add_outputs(&title, &outputs);
-        Ok(())
-    }
-
-    /// Each system's name, and its text for each record.
-    fn texts(&self, data: &Dataset, added: &[Added]) -> Result<Vec<(String, Vec<String>)>> {
-        if !self.texts.is_empty() {
-            let read = |argument: &PathBuf| {
-                let (name, file) = named_file(argument)?;
-                Ok((name, input::read_outputs(file, data)?))
-            };
-            return self.texts.iter().map(read).collect();
-        }
-        let is_named = |(system, _): &(&str, _)| self.system.iter().any(|name| name == system);
-        let names = added.iter().map(|system| system.name.as_str());
-        let mut writers: Vec<_> = self
-            .systems()
-            .into_iter()
-            .zip(names)
-            .filter(is_named)
-            .collect();
-        if writers.is_empty() {
-            let best = best_for(&data.records, data.format)?;
-            writers.push((best, best));
-        }
-        let write = |(system, name): (&str, &str)| {
-            let mut system = Found::find(system)?.start(&Device::Cpu)?;
-            let outputs = pollster::block_on(system.describe(&data.records, &Options::default()))?;
-            let texts = outputs.into_iter().map(|output| output.description.text);
-            Ok((name.to_owned(), texts.collect()))
-        };
-        writers.into_iter().map(write).collect()
-    }
-}
-
-fn label(record: &Record, number: usize) -> String {
-    let subject = record
-        .facts
-        .first()
-        .map(|fact| fact.subject.replace('_', " "));
-    (subject.filter(|subject| !subject.is_empty())).unwrap_or(format!("Record {number}"))
-}
-
-/// The credit and licence of `e2e:dev` and its like.
-fn credit_of_fetched(data: &Path) -> Option<String> {
-    let (name, _) = data.to_str()?.split_once(':')?;
-    let set = catalogue::data_sets()
-        .into_iter()
-        .find(|s| s.name == name)?;
-    Some(format!("{}; {}", set.credit, set.licence))
 }
 
 fn notice(systems: &[Added]) -> String {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use utter_shared::site::Site;
@@ -30,16 +31,18 @@ pub struct Added {
     /// Who made it and its licence, as far as they are known.
     pub terms: String,
     pub is_own: bool,
+    pub own_pack: Option<Arc<Pack>>,
     pub is_non_commercial: bool,
 }
 
 impl Added {
-    fn of_pack(name: &str, pack: &Pack, is_own: bool) -> Self {
+    fn of_pack(name: &str, pack: &Arc<Pack>, is_own: bool) -> Self {
         let terms = [pack.credit(), pack.licence()].into_iter();
         Self {
             name: name.into(),
             terms: (terms.filter(|term| !term.is_empty()).collect::<Vec<_>>()).join("; "),
             is_own,
+            own_pack: is_own.then(|| pack.clone()),
             is_non_commercial: pack.is_non_commercial(),
         }
     }
@@ -57,6 +60,7 @@ pub fn add(site: &mut Site, system: &str, credit: &str) -> Result<Added> {
             name: system.into(),
             terms: licence.into(),
             is_own: false,
+            own_pack: None,
             is_non_commercial: licence.contains("-NC-"),
         });
     }
@@ -67,6 +71,7 @@ pub fn add(site: &mut Site, system: &str, credit: &str) -> Result<Added> {
     let (found, path) = (Found::find(system)?, Path::new(system));
     let own = |name: String, terms: &str| Added {
         is_own: name != RULES,
+        own_pack: None,
         name,
         terms: terms.into(),
         is_non_commercial: false,
