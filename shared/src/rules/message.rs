@@ -13,7 +13,7 @@ use super::value::Form;
 use super::vocabulary::{
     Class, Classes, first_word, is, is_adjective, is_common, is_participle, last_word,
 };
-use crate::english::{Date, is_plural, is_uncountable};
+use crate::english::{Date, is_plural, is_uncountable, singular};
 use crate::record::Shape;
 
 /// One thing to say: a frame and its values.
@@ -248,6 +248,10 @@ fn holds(guard: Guard, known: &Known, context: &Context) -> bool {
         }
         Guard::Adjective => value.is_adjective(),
         Guard::Word => is_text && value.text.chars().all(char::is_alphabetic),
+        Guard::Named => {
+            value.form == Form::Quantity
+                && singular(&value.text).ends_with(&format!(" {}", singular(&property.noun)))
+        }
         Guard::Sole => is_text && is_sole_post(&value.text),
         Guard::Colour => {
             is_text

@@ -4,7 +4,7 @@ use super::item::Item;
 use super::list::{link_at_end, write_items, write_settings};
 use super::message::Message;
 use super::property::{Frame, Role, Slot, Stage};
-use super::vocabulary::{first_word, is_adjective, is_participle};
+use super::vocabulary::{first_word, is_adjective, is_participle, last_word};
 use crate::english::{Phrase, is_plural, is_preposition, plural};
 
 /// A clause without its subject.
@@ -111,13 +111,14 @@ impl<'a> Statement<'a> {
                     || items[0].words.contains(" and ")
                     || is_plural(&items[0].words)
                     || is_adjective(&items[0].words)
+                    || is_participle(&items[0].words)
                     || is_preposition(first_word(&items[0].words))
                     || !items[0].words.starts_with(char::is_alphabetic);
                 if continues || is_continued || is_many && !is_whole {
                     statement.verb = "include";
                 }
                 statement.noun = Some((
-                    if is_many {
+                    if is_many && !has_noun_first(&frame.before) {
                         plural(&frame.before).into_owned()
                     } else {
                         frame.before.clone()
@@ -170,4 +171,10 @@ impl<'a> Statement<'a> {
         self.length = words.len();
         self
     }
+}
+
+/// Whether words are plural by their first: `sizes available`.
+fn has_noun_first(words: &str) -> bool {
+    let last = last_word(words);
+    is_plural(first_word(words)) && (is_adjective(last) || is_participle(last))
 }

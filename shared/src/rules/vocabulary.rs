@@ -60,9 +60,10 @@ pub enum Class {
     /// A job that one person has, and a word that makes one before `of`.
     SolePost,
     Leader,
+    Wrapper,
 }
 
-const HEADINGS: [(&str, Class); 42] = [
+const HEADINGS: [(&str, Class); 43] = [
     ("adjectives", Class::Adjective),
     ("grades", Class::Grade),
     ("colours", Class::Colour),
@@ -104,6 +105,7 @@ const HEADINGS: [(&str, Class); 42] = [
     ("extents", Class::Extent),
     ("conditions", Class::Condition),
     ("sole posts", Class::SolePost),
+    ("wrappers", Class::Wrapper),
     ("leaders", Class::Leader),
 ];
 

@@ -46,6 +46,7 @@ pub fn frames(words: &str) -> Vec<String> {
         }
         None => {
             frames.push(format!("nothing: has no {noun}"));
+            frames.push("named: has {}".into());
             frames.extend((last == "years").then(|| format!("year: its {noun}")));
             frames.extend(amounts(&noun));
             frames.extend(status(words).map(|status| format!("text: its {status}")));

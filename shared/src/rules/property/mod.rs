@@ -72,6 +72,9 @@ impl Property {
         let (main, remark) = split_remark(&all_words);
         let main = separate_words(main);
         let mut words: Vec<_> = main.split_whitespace().flat_map(unglue).collect();
+        if words.len() > 1 && is(words[0], Class::Wrapper) && table::exact(words[1]).is_some() {
+            words.remove(0);
+        }
         let unit = if table::exact(&main).is_some() && remark.is_empty() {
             Unit::default()
         } else {

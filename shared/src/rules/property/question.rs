@@ -42,7 +42,9 @@ pub fn status(words: &str) -> Option<String> {
     let claim = complement(words);
     match claim.split_once(' ') {
         _ if is_noun || !is_claim(words) => None,
-        None => Some(format!("{claim} status")),
+        // `mineral` and `part` can follow `is`, and are still nouns here.
+        None => (claim.contains('-') || is_adjective(words) || is_participle(words))
+            .then(|| format!("{claim} status")),
         // `spoken languages` and `annual fee` are nouns, and so is `countries visited`.
         Some((first, rest)) if is_adjective(first) && is_preposition(first_word(rest)) => {
             Some(format!("\"{words}\" status"))

@@ -36,6 +36,7 @@ fn a_value_that_is_no_answer_is_never_taken_for_a_yes() {
             "contains nuts[traces]",
             "The \"contains nuts\" status of Kite is traces.",
         ),
+        ("mineral[Quartz]", "The mineral of Kite is Quartz."),
         ("sign[No smoking]", "The sign of Kite is No smoking."),
         ("rsvp[maybe]", "The rsvp of Kite is \"maybe\"."),
     ]);
@@ -142,5 +143,22 @@ fn the_fields_of_an_infobox_are_told_apart() {
             "Kite was active in 1956–present.",
         ),
         ("bats[left]", "Kite bats left."),
+    ]);
+}
+
+#[test]
+fn a_name_is_not_repeated_or_left_nested() {
+    assert_said(&[
+        ("cabins[3 cabins]", "Kite has 3 cabins."),
+        ("dimensions width (cm)[15]", "Kite is 15 cm wide."),
+        ("price amount[9], price currency[EUR]", "Kite costs €9."),
+        (
+            "sizes available[S], sizes available[M]",
+            "The sizes available of Kite are S and M.",
+        ),
+        (
+            "best before[2026-09-01]",
+            "Kite is best before 1 September 2026.",
+        ),
     ]);
 }
