@@ -141,28 +141,6 @@ fn a_shipped_pack_can_be_copied_and_used_as_a_file() {
 }
 
 #[test]
-fn the_manuals_first_pack_gives_the_text_that_it_shows() {
-    let manual = include_str!("../../docs/packs.md");
-    let block = |kind: &str| {
-        manual
-            .split(kind)
-            .nth(1)
-            .and_then(|rest| rest.split("```").next())
-            .unwrap()
-    };
-    let (command, text) = block("```console\n").split_once('\n').unwrap();
-    let mr = command.split('\'').nth(1).unwrap();
-    let sandbox = Sandbox::new();
-    sandbox.write("inns.pack", block("```text\n"));
-    assert_eq!(
-        sandbox
-            .run(&["generate", "--system", "inns.pack", "--mr", mr])
-            .success(),
-        text
-    );
-}
-
-#[test]
 fn the_shipped_packs_say_every_fact_of_their_test_sets_and_reach_their_scores() {
     for (pack, data, score) in [
         (

@@ -38,6 +38,11 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
         .any(|known| found.eq_ignore_ascii_case(known))
 }
 
+/// Whether a file's name says that it holds records.
+pub fn is_data_file(path: &Path) -> bool {
+    has_extension(path, DATA_EXTENSIONS)
+}
+
 fn open(path: &Path) -> Result<Box<dyn Read>> {
     if is_stdin(path) {
         return Ok(Box::new(io::stdin()));
@@ -119,7 +124,7 @@ fn data_files(folder: &Path) -> Result<Vec<PathBuf>> {
         entry.depth() == 0 || !is_hidden(&entry.file_name().to_string_lossy())
     }) {
         let entry = entry.with_context(|| format!("cannot read {}", folder.display()))?;
-        if entry.file_type().is_file() && has_extension(entry.path(), DATA_EXTENSIONS) {
+        if entry.file_type().is_file() && is_data_file(entry.path()) {
             files.push(entry.into_path());
         }
     }

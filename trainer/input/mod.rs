@@ -12,7 +12,7 @@ use utter_shared::record::{self, Dataset, Format, TableKind};
 
 use crate::output;
 pub use args::{DataArgs, ReadArgs};
-pub use files::{name_of, read_bytes};
+pub use files::{is_data_file, name_of, read_bytes};
 
 /// The text of a file, or of standard input for `-`.
 pub fn read_text(path: &Path) -> Result<String> {

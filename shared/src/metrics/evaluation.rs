@@ -211,8 +211,3 @@ pub fn bleu(outputs: &[String], records: &[Record]) -> f64 {
     let sums = (family.measure)(&items).into_iter().reduce(add);
     sums.map_or(0.0, |sums| (family.score)(&sums, 0))
 }
-
-/// The headline BLEU of one text, smoothed so that it is 0 only where no word matches.
-pub fn sentence_bleu(output: &str, record: &Record) -> f64 {
-    bleu(&[output.to_owned()], std::slice::from_ref(record))
-}

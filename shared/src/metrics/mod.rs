@@ -45,7 +45,7 @@ pub use comparison::{Comparison, Runs};
 pub use diversity::{Delexicalise, diversity};
 pub use error::ScoreError;
 pub(crate) use escape::markdown_text;
-pub use evaluation::{Evaluation, bleu, sentence_bleu};
+pub use evaluation::{Evaluation, bleu};
 pub use human::{against_one_fewer, human_scores};
 pub use metric::{Metric, UnknownMetric};
 pub use references::{ReferenceError, count_records, is_plain_text, read_references};

@@ -46,13 +46,13 @@ use crate::system::Description;
 /// A text that says every fact of a record.
 ///
 /// It takes a seed as every system does, but makes no random choice: like rows get like texts.
-pub fn describe(record: &Record, seed: u64) -> Description {
-    narrator::narrate(record, None, seed)
+pub fn describe(record: &Record, _seed: u64) -> Description {
+    narrator::narrate(record, None)
 }
 
 /// A text that says only `facts`, to follow one that has already introduced their first subject.
 ///
 /// The record's other facts still tell what the subject is, its gender and whether it has died.
-pub fn describe_rest(record: &Record, facts: &[usize], seed: u64) -> Description {
-    narrator::narrate(record, Some(facts), seed)
+pub fn describe_rest(record: &Record, facts: &[usize], _seed: u64) -> Description {
+    narrator::narrate(record, Some(facts))
 }

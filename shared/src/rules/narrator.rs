@@ -19,7 +19,7 @@ use crate::english::{
 use crate::record::{Record, Shape};
 use crate::system::{Description, Source, Span};
 
-pub fn narrate(record: &Record, only: Option<&[usize]>, _seed: u64) -> Description {
+pub fn narrate(record: &Record, only: Option<&[usize]>) -> Description {
     let subjects = subjects(record);
     let mut is_wanted = vec![only.is_none(); record.facts.len()];
     for &fact in only

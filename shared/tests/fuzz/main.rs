@@ -58,3 +58,31 @@ fn any_report_is_refused_or_shown() {
         targets::report,
     );
 }
+
+#[test]
+fn any_study_is_refused_or_analysed() {
+    macro_rules! stored {
+        ($study:literal, $answers:literal) => {
+            concat!(
+                include_str!(concat!("../../../tests/stored/", $study, "/key.json")),
+                "%%\n",
+                include_str!(concat!(
+                    "../../../tests/stored/answers-1/",
+                    $answers,
+                    ".json"
+                )),
+            )
+        };
+    }
+    let seeds = [
+        stored!("study-1", "survey"),
+        stored!("study-1-errors", "errors"),
+        stored!("study-1-n-best", "n-best"),
+    ];
+    fuzz(&seeds, targets::study);
+}
+
+#[test]
+fn any_ratings_are_refused_or_analysed() {
+    fuzz(seeds!("ratings"), targets::ratings);
+}

@@ -10,6 +10,10 @@ use utter_shared::record::{
 };
 use utter_shared::reproduction::Results;
 use utter_shared::site::{Site, scores_table};
+use utter_shared::study::{
+    AnalysisOptions, AnswerFile, Key, RatingsOptions, Stored, analyse_ratings, analyse_study,
+    read_ratings,
+};
 use utter_shared::system::{Description, shipped_pack};
 use utter_shared::template::{Pack, SHIPPED};
 use utter_shared::{rules, text};
@@ -144,4 +148,34 @@ pub fn report(bytes: &[u8]) {
     let mut site = Site::default();
     let is_added = site.add_report("Fuzz", &source).is_ok();
     assert_eq!(site.manifest().reports.len(), usize::from(is_added));
+}
+
+/// A key and an answer file, with a line of `%%` between them.
+pub fn study(bytes: &[u8]) {
+    let source = String::from_utf8_lossy(bytes);
+    let (key, answers) = source.split_once("%%\n").unwrap_or((&source, ""));
+    let Ok(key) = Key::from_json(key) else { return };
+    let file = AnswerFile {
+        name: "answers.json".into(),
+        bytes: answers.into(),
+    };
+    let options = AnalysisOptions {
+        counts_partial: true,
+        ..AnalysisOptions::default()
+    };
+    if let Ok(analysis) = analyse_study(&key, &[file], &options) {
+        assert_eq!(analysis.sections.is_empty(), analysis.set_aside.len() == 1);
+    }
+}
+
+pub fn ratings(bytes: &[u8]) {
+    let options = RatingsOptions {
+        system_column: Some("system".into()),
+        ratings: vec!["fluency".into()],
+        ..RatingsOptions::default()
+    };
+    match read_ratings("ratings", bytes, &options) {
+        Ok(ratings) => assert!(!analyse_ratings(&ratings).sections.is_empty()),
+        Err(error) => assert!(error.to_string().contains("ratings")),
+    }
 }

@@ -7,12 +7,7 @@ use utter_shared::metrics::{self, Runs, ScoreError};
 use utter_shared::record::{Dataset, Format, Record};
 use walkdir::WalkDir;
 
-use crate::input::{DataArgs, ReadArgs, read_outputs, read_text, split_name};
-
-/// Files with these endings are never plain references.
-const TABLE_EXTENSIONS: [&str; 9] = [
-    "csv", "tsv", "xlsx", "json", "jsonl", "xml", "box", "ttl", "nt",
-];
+use crate::input::{DataArgs, ReadArgs, is_data_file, read_outputs, read_text, split_name};
 
 #[derive(clap::Args)]
 pub struct InputArgs {
@@ -122,11 +117,9 @@ impl Inputs {
 
 /// Whether a file holds texts and no records.
 fn is_plain_text(path: &Path) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    let is_table = TABLE_EXTENSIONS
-        .iter()
-        .any(|known| extension.eq_ignore_ascii_case(known));
-    path.is_file() && !is_table && read_text(path).is_ok_and(|text| metrics::is_plain_text(&text))
+    path.is_file()
+        && !is_data_file(path)
+        && read_text(path).is_ok_and(|text| metrics::is_plain_text(&text))
 }
 
 /// Records that have references and no facts.

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use utter_shared::system::shipped_pack;
 use utter_shared::template::{Coverage, Pack};
 
-use super::{percent, shipped};
+use super::percent;
 use crate::input::{DataArgs, read_text};
 use crate::output;
 
@@ -33,14 +34,18 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let source = match shipped(&self.system) {
-            Some(source) => source.to_owned(),
-            None => read_text(Path::new(&self.system))
-                .context("--system takes a pack's file, or a pack that `utter systems` lists")?,
+        let shipped = shipped_pack(&self.system);
+        let pack = match &shipped {
+            Some(pack) => pack.clone(),
+            None => {
+                let source = read_text(Path::new(&self.system)).context(
+                    "--system takes a pack's file, or a pack that `utter systems` lists",
+                )?;
+                Pack::parse(&self.system, &source)?.into()
+            }
         };
-        let pack = Pack::parse(&self.system, &source)?;
         let records = self.data.load()?.records;
-        if shipped(&self.system).is_none() {
+        if shipped.is_none() {
             for slip in pack.misspelt_slots(&records) {
                 eprintln!("warning: {slip}");
             }

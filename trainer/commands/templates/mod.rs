@@ -8,6 +8,7 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
+use utter_shared::system::shipped_pack;
 use utter_shared::template::SHIPPED;
 
 use crate::output;
@@ -44,17 +45,13 @@ impl Command {
             Tool::Coverage(args) => args.run()?,
             Tool::Show { name } => {
                 let mut out = output::stdout();
-                out.write_all(shipped(&name).unwrap_or_default().as_bytes())?;
+                let pack = shipped_pack(&name).expect("clap takes only these names");
+                out.write_all(pack.source().as_bytes())?;
                 out.flush()?;
             }
         }
         Ok(ExitCode::SUCCESS)
     }
-}
-
-fn shipped(name: &str) -> Option<&'static str> {
-    let found = SHIPPED.iter().find(|&&(shipped, _)| shipped == name);
-    found.map(|&(_, source)| source)
 }
 
 fn percent(part: usize, whole: usize) -> f64 {
