@@ -160,7 +160,8 @@ impl<'w, 'a> Surface<'w, 'a> {
         let fact = entry.map(|entry| self.ledger.entries[entry].fact);
         let out = self.out();
         let span = fact.map(|fact| out.open_span(fact));
-        if is_verbatim {
+        // Running text has its punctuation tidied, which would leave nothing of such a value.
+        if is_verbatim || !words.contains(char::is_alphanumeric) {
             out.value(words);
         } else {
             out.text(words);
