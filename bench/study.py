@@ -39,7 +39,7 @@ def made_up(context: Context, ratings: int) -> Path:
 def analyse(context: Context, table: Path) -> Timing:
     options = ["--rating", "fluency", "--metric", "bleu", "--only", "all", "--json"]
     command: Command = [context.utter, "study", "analyse", table, *options]
-    return measure(command, repeats=3)
+    return measure(command)
 
 
 def figures(printed: str) -> dict[str, list[float]]:
@@ -52,16 +52,18 @@ def figures(printed: str) -> dict[str, list[float]]:
     return found
 
 
-def compared(context: Context, work: str, table: Path, ours: Timing) -> Row:
-    """A row, once both are seen to give the same figures."""
-    theirs = measure([context.python_with(*PEERS), SCRIPT, table], repeats=3)
+def compared(context: Context, work: str, table: Path) -> tuple[Row, Timing]:
+    """A row and Utter's time, once both are seen to give the same figures."""
+    peer_command: Command = [context.python_with(*PEERS), SCRIPT, table]
+    turns = [(analyse(context, table), measure(peer_command)) for _ in range(3)]
+    ours, theirs = (min(runs, key=lambda run: run.seconds) for runs in zip(*turns, strict=True))
     expected = json.loads(theirs.stdout)
     for name, found in figures(ours.stdout).items():
         pairs = zip(sorted(found), expected[name], strict=True)
         if not all(math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-9) for a, b in pairs):
             raise RuntimeError(f"{work}: Utter's {name} are {found}, not {expected[name]}")
     peer = "pandas 3.1.2, SciPy 1.17.1, krippendorff 0.9.0"
-    return Row.of(f"Analysing {work}", peer, ours, theirs, "the same figures")
+    return Row.of(f"Analysing {work}", peer, ours, theirs, "the same figures"), ours
 
 
 def run(context: Context) -> list[Result]:
@@ -71,6 +73,5 @@ def run(context: Context) -> list[Result]:
         "400,000 made-up ratings": made_up(context, 400_000),
         "4,000,000 made-up ratings": made_up(context, 4_000_000),
     }
-    ours = [analyse(context, table) for table in tables.values()]
-    rows = [compared(context, *work, own) for work, own in zip(tables.items(), ours, strict=True)]
+    rows, ours = zip(*(compared(context, *work) for work in tables.items()), strict=True)
     return [*rows, Scaling("Analysing 400,000 ratings", ours[1], ours[2])]

@@ -133,8 +133,8 @@ pub(super) fn agreement(ratings: &Ratings) -> Section {
         let tallies = ratings.tallies(criterion);
         let texts = tallies.iter().filter(|tally| tally.count > 1).count();
         if texts > 0 {
-            let [ordinal, interval] = [Level::Ordinal, Level::Interval]
-                .map(|level| Figure::new(alpha(&criterion.values, level)));
+            let at = |level| Figure::new(alpha(&criterion.values, level));
+            let (ordinal, interval) = rayon::join(|| at(Level::Ordinal), || at(Level::Interval));
             section.row(&[&criterion.name], [ordinal, interval, count(texts)]);
         }
     }

@@ -3,6 +3,7 @@
 mod columns;
 mod layout;
 mod listing;
+mod numbering;
 mod read;
 mod scores;
 mod values;

@@ -1,10 +1,10 @@
 //! Reading a table of ratings that were gathered elsewhere.
 
-use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::layout::{Layout, Name, Slot};
 use super::listing::read_listing;
+use super::numbering::Numbering;
 use super::scores::{Scored, find_records};
 use super::values::Values;
 use super::{Measure, Ratings, Text};
@@ -79,32 +79,6 @@ fn check_computable(
     }
 }
 
-/// Numbers names in the order in which they first come.
-#[derive(Default)]
-struct Numbering {
-    names: Vec<String>,
-    numbers: FxHashMap<String, u32>,
-    /// Tables are mostly sorted, so the next name is often the last one again.
-    last: u32,
-}
-
-impl Numbering {
-    fn number(&mut self, name: &str) -> u32 {
-        if self
-            .names
-            .get(self.last as usize)
-            .is_none_or(|last| last != name)
-        {
-            self.last = self.numbers.get(name).copied().unwrap_or_else(|| {
-                self.names.push(name.to_owned());
-                (self.numbers).insert(name.to_owned(), self.names.len() as u32 - 1);
-                self.names.len() as u32 - 1
-            });
-        }
-        self.last
-    }
-}
-
 #[derive(Default)]
 struct Reader {
     ratings: Ratings,
@@ -114,8 +88,6 @@ struct Reader {
     /// The systems to leave out, by their [`identity`].
     unwanted: Vec<String>,
     items: Numbering,
-    /// For each item and each system, the index of its text.
-    texts: Vec<Vec<(u32, u32)>>,
     wordings: Vec<String>,
     values: Vec<Values>,
     rows: u32,
@@ -132,7 +104,6 @@ impl Reader {
     }
 
     fn add_row(&mut self, layout: &Layout, cells: &Cells) -> Result<(), ReadError> {
-        let row_start = self.ratings.texts.len();
         for slot in &layout.slots {
             let mut text = None;
             for &(measure, column) in &slot.values {
@@ -141,7 +112,7 @@ impl Reader {
                     continue;
                 };
                 if text.is_none() {
-                    text = self.text(slot, cells, row_start)?;
+                    text = self.text(slot, cells)?;
                 }
                 let Some(text) = text else { break };
                 self.values[measure].add(text, cell, cells.place())?;
@@ -151,39 +122,18 @@ impl Reader {
         Ok(())
     }
 
-    /// The index of a slot's text, unless it is unwanted. Those from `row_start` on are of this row.
-    fn text(
-        &mut self,
-        slot: &Slot,
-        cells: &Cells,
-        row_start: usize,
-    ) -> Result<Option<u32>, ReadError> {
+    /// Adds a slot's text, unless it is unwanted. It may be there already.
+    fn text(&mut self, slot: &Slot, cells: &Cells) -> Result<Option<u32>, ReadError> {
         let system = name_in(cells, &slot.system, "system")?;
         let Some(system) = self.system(system.unwrap_or_default())? else {
             return Ok(None);
         };
-        let texts = &mut self.ratings.texts;
-        let next = texts.len() as u32;
-        let (item, known) = match name_in(cells, &slot.item, "item")? {
-            None => {
-                let known = (row_start..texts.len()).find(|&at| texts[at].system == system);
-                (self.rows, known.map(|at| at as u32))
-            }
-            Some(name) => {
-                let item = self.items.number(name);
-                self.texts.resize_with(self.items.names.len(), Vec::new);
-                let own = &mut self.texts[item as usize];
-                let known = own.iter().find(|(of, _)| *of == system).map(|own| own.1);
-                own.extend(known.is_none().then_some((system, next)));
-                (item, known)
-            }
-        };
-        Ok(known.or_else(|| {
-            texts.push(Text { system, item });
-            let wording = slot.text.map(|column| cells.text(column).to_owned());
-            self.wordings.extend(wording);
-            Some(next)
-        }))
+        let item = name_in(cells, &slot.item, "item")?;
+        let item = item.map_or(self.rows, |name| self.items.number(name));
+        self.ratings.texts.push(Text { system, item });
+        let wording = slot.text.map(|column| cells.text(column).to_owned());
+        self.wordings.extend(wording);
+        Ok(Some(self.ratings.texts.len() as u32 - 1))
     }
 
     fn system(&mut self, name: &str) -> Result<Option<u32>, ReadError> {
@@ -235,8 +185,10 @@ impl Reader {
             )));
         }
         let (mut ratings, mut notes) = (self.ratings, layout.notes);
+        let merged = merge(&mut ratings.texts);
         for (name, values) in layout.measures.into_iter().zip(self.values) {
-            let values = values.finish(&options.scale, &mut notes)?;
+            let mut values = values.finish(&options.scale, &mut notes)?;
+            (values.iter_mut()).for_each(|(text, _)| *text = merged[*text as usize]);
             if values.is_empty() {
                 let cause = format!("there are no values of {}; fill them in", quoted(&name));
                 return Err(ReadError::new(cause));
@@ -260,9 +212,48 @@ impl Reader {
             wording,
             record: records[ratings.texts[text as usize].item as usize].clone(),
         };
-        let scored = (0..).zip(self.wordings).map(scored).collect();
+        let mut wordings: Vec<_> = merged.into_iter().zip(self.wordings).collect();
+        wordings.sort_by_key(|&(text, _)| text);
+        wordings.dedup_by_key(|&mut (text, _)| text);
+        let scored = wordings.into_iter().map(scored).collect();
         Ok((ratings, layout.to_compute, scored))
     }
+}
+
+/// Keeps each text once, and returns the new index of each old one.
+///
+/// Looking texts up row by row would wait for memory at every row. Here they are grouped by item
+/// in passes whose steps do not wait for each other.
+fn merge(texts: &mut Vec<Text>) -> Vec<u32> {
+    let items = texts.iter().map(|text| text.item as usize + 1).max();
+    let mut ends = vec![0_u32; items.unwrap_or(0)];
+    texts.iter().for_each(|text| ends[text.item as usize] += 1);
+    let mut total = 0;
+    for end in &mut ends {
+        total += std::mem::replace(end, total);
+    }
+    let mut grouped = vec![(0, 0); texts.len()];
+    for (text, old) in texts.iter().zip(0_u32..) {
+        let end = &mut ends[text.item as usize];
+        grouped[*end as usize] = (text.system, old);
+        *end += 1;
+    }
+    let (mut merged, mut start) = (vec![0; texts.len()], 0);
+    let mut latest = [None; MAX_SYSTEMS];
+    texts.clear();
+    for (end, item) in ends.into_iter().zip(0..) {
+        let first = texts.len() as u32;
+        for &(system, old) in &grouped[start..end as usize] {
+            let known = latest[system as usize].filter(|&index| index >= first);
+            merged[old as usize] = known.unwrap_or_else(|| {
+                texts.push(Text { system, item });
+                *latest[system as usize].insert(texts.len() as u32 - 1)
+            });
+        }
+        start = end as usize;
+    }
+    texts.shrink_to_fit();
+    merged
 }
 
 /// A system's name without what differs between typists: capitals, spaces and a closing full stop.
