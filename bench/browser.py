@@ -103,7 +103,8 @@ def run(context: Context) -> list[Result]:
     lines = subject.symbols("testset").read_text().splitlines()[::10][:RECORDS]
     seconds, lengths = [], []
     with served(folder) as site, chromium("--disable-gpu") as session:
-        for page, script, inputs in [("page/?device=cpu", OURS, records), ("", THEIRS, lines)]:
+        ours = "page/?device=cpu#compare?system=e2e-word"
+        for page, script, inputs in [(ours, OURS, records), ("", THEIRS, lines)]:
             call(f"{session}/url", {"url": f"{site}/{page}"})
             body = f"return (async () => {{{script}}})()"
             results = call(f"{session}/execute/sync", {"script": body, "args": [inputs]})

@@ -1,4 +1,4 @@
-//! The built page on a loopback server, in headless Chromium under WebDriver.
+//! Headless Chromium under WebDriver.
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -7,13 +7,12 @@ use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use serde_json::{Value, json};
-use tiny_http::{Header, Response, Server};
 
-/// Not the root, since a static host may serve the page from any path.
-const BASE: &str = "/some/where/";
+const PATIENCE: Duration = Duration::from_secs(150);
 
-const FLAGS: [&str; 7] = [
+const FLAGS: [&str; 8] = [
     "--headless",
+    "--window-size=1280,900",
     "--disable-quic",
     "--no-first-run",
     "--disable-background-networking",
@@ -21,38 +20,6 @@ const FLAGS: [&str; 7] = [
     "--disable-sync",
     "--disable-dev-shm-usage",
 ];
-
-/// Serves `dist/`, each file after `alter` has seen its name and bytes. Returns the address.
-pub fn serve(alter: fn(&str, Vec<u8>) -> Option<Vec<u8>>) -> String {
-    let server = Server::http("127.0.0.1:0").unwrap();
-    let address = format!("http://{}{BASE}", server.server_addr());
-    thread::spawn(move || {
-        for request in server.incoming_requests() {
-            let path = request.url().split('?').next().unwrap();
-            let name = path.strip_prefix(BASE).unwrap_or("outside");
-            let name = if name.is_empty() { "index.html" } else { name };
-            let kind = match name.rsplit('.').next().unwrap() {
-                "html" => "text/html",
-                "css" => "text/css",
-                "js" => "text/javascript",
-                "wasm" => "application/wasm",
-                _ => "application/octet-stream",
-            };
-            let file = fs::read(
-                Path::new(env!("CARGO_MANIFEST_DIR"))
-                    .join("dist")
-                    .join(name),
-            );
-            let bytes = file.ok().and_then(|bytes| alter(name, bytes));
-            let status = if bytes.is_some() { 200 } else { 404 };
-            let response = Response::from_data(bytes.unwrap_or_default())
-                .with_status_code(status)
-                .with_header(Header::from_bytes("Content-Type", kind).unwrap());
-            request.respond(response).ok();
-        }
-    });
-    address
-}
 
 pub struct Browser {
     driver: Child,
@@ -89,14 +56,14 @@ impl Browser {
             agent: config.proxy(None).build().into(),
             session: format!("http://127.0.0.1:{port}/session"),
         };
-        let wanted =
-            json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": {"args": flags}}}});
+        let wanted = json!({"capabilities": {"alwaysMatch": {"goog:chromeOptions": {"args": flags}, "timeouts": {"script": 150_000}}}});
         let id = browser.post("", wanted)["sessionId"].take();
         browser.session += &format!("/{}", id.as_str().unwrap());
         browser
     }
 
-    fn post(&self, path: &str, body: Value) -> Value {
+    /// A command of WebDriver.
+    pub fn post(&self, path: &str, body: Value) -> Value {
         let request = self.agent.post(format!("{}{path}", self.session));
         let mut response = request.send(body.to_string()).unwrap();
         let body = response.body_mut().read_to_string().unwrap();
@@ -113,25 +80,65 @@ impl Browser {
         self.post("/execute/sync", script)
     }
 
+    /// The value of an expression, once it is not null, undefined or false.
+    #[track_caller]
+    pub fn until(&self, expression: &str) -> Value {
+        let start = Instant::now();
+        loop {
+            match self.evaluate(expression) {
+                Value::Null | Value::Bool(false) => thread::sleep(Duration::from_millis(50)),
+                value => return value,
+            }
+            if start.elapsed() > PATIENCE {
+                let page = self.evaluate("document.body.innerText");
+                panic!("never {expression} in {page}");
+            }
+        }
+    }
+
     /// The text of the first element that matches, once there is one.
     #[track_caller]
     pub fn text(&self, selector: &str) -> String {
         let query = format!("document.querySelector({})?.textContent", json!(selector));
-        let start = Instant::now();
-        loop {
-            if let Value::String(text) = self.evaluate(&query) {
-                return text;
-            }
-            if start.elapsed() > Duration::from_secs(150) {
-                panic!(
-                    "no {selector} in {}",
-                    self.evaluate("document.body.innerText")
-                );
-            }
-            thread::sleep(Duration::from_millis(50));
-        }
+        self.until(&query).as_str().unwrap().to_owned()
     }
 
+    /// The texts of all that match now.
+    pub fn texts(&self, selector: &str) -> Vec<String> {
+        let all = format!("[...document.querySelectorAll({})]", json!(selector));
+        serde_json::from_value(self.evaluate(&format!("{all}.map((e) => e.textContent)"))).unwrap()
+    }
+
+    /// Waits until an element that matches holds some words.
+    #[track_caller]
+    pub fn sees(&self, selector: &str, words: &str) {
+        let (selector, words) = (json!(selector), json!(words));
+        self.until(&format!(
+            "[...document.querySelectorAll({selector})].some((e) => e.textContent.includes({words}))"
+        ));
+    }
+
+    #[track_caller]
+    pub fn value(&self, selector: &str) -> String {
+        let query = format!("document.querySelector({})?.value", json!(selector));
+        self.until(&query).as_str().unwrap().to_owned()
+    }
+
+    /// Waits until nothing is being downloaded or worked out.
+    #[track_caller]
+    pub fn settle(&self) {
+        self.text("main:not(:has([aria-busy=true], .waiting, .download))");
+    }
+
+    /// A command of the DevTools protocol.
+    pub fn devtools(&self, command: &str, parameters: Value) -> Value {
+        self.post(
+            "/goog/cdp/execute",
+            json!({"cmd": command, "params": parameters}),
+        )
+    }
+
+    #[track_caller]
     fn act(&self, selector: &str, action: &str, body: Value) {
         self.text(selector);
         let found = self.post(
@@ -153,6 +160,73 @@ impl Browser {
             "value",
             json!({"text": format!("\u{e009}a\u{e000}\u{e003}{text}")}),
         );
+    }
+
+    /// Types into whatever has the focus.
+    pub fn press(&self, keys: &str) {
+        let strokes = keys.chars().flat_map(|key| {
+            ["keyDown", "keyUp"].map(|stroke| json!({"type": stroke, "value": key}))
+        });
+        let strokes: Vec<_> = strokes.collect();
+        let keyboard = json!({"type": "key", "id": "keyboard", "actions": strokes});
+        self.post("/actions", json!({"actions": [keyboard]}));
+    }
+
+    pub fn choose(&self, select: &str, value: &str) {
+        self.click(&format!(
+            "select[name={select}] option[value={}]",
+            json!(value)
+        ));
+    }
+
+    pub fn upload(&self, selector: &str, file: &Path) {
+        self.act(selector, "value", json!({"text": file}));
+    }
+
+    /// The file that a click downloads.
+    pub fn download(&self, selector: &str, name: &str) -> Vec<u8> {
+        let folder = tempfile::tempdir().unwrap();
+        let wish = json!({"behavior": "allow", "downloadPath": folder.path()});
+        self.devtools("Browser.setDownloadBehavior", wish);
+        self.click(selector);
+        let start = Instant::now();
+        loop {
+            match fs::read(folder.path().join(name)) {
+                Ok(bytes) if !bytes.is_empty() => return bytes,
+                _ => assert!(start.elapsed() < PATIENCE, "no {name} was downloaded"),
+            }
+            thread::sleep(Duration::from_millis(50));
+        }
+    }
+
+    /// Fails if the page as it is has a serious or critical violation of axe-core's rules, or is
+    /// wider than its window: on a light desktop, and on a dark phone.
+    #[track_caller]
+    pub fn assert_accessible(&self) {
+        if self.evaluate("typeof axe") == "undefined" {
+            let axe = std::env::var("UTTER_AXE").expect("scripts/test installs axe-core");
+            let script = fs::read_to_string(axe).unwrap();
+            self.post("/execute/sync", json!({"script": script, "args": []}));
+        }
+        for (width, scheme) in [(360, "dark"), (1280, "light")] {
+            let size =
+                json!({"width": width, "height": 900, "deviceScaleFactor": 1, "mobile": false});
+            self.devtools("Emulation.setDeviceMetricsOverride", size);
+            let media = json!({"features": [
+                {"name": "prefers-color-scheme", "value": scheme},
+                {"name": "prefers-reduced-motion", "value": "reduce"},
+            ]});
+            self.devtools("Emulation.setEmulatedMedia", media);
+            let found = self.evaluate(
+                "axe.run({resultTypes: ['violations']}).then(({violations}) => violations
+                    .filter(({impact}) => ['serious', 'critical'].includes(impact))
+                    .map(({id, nodes}) => [id, nodes[0].html, nodes[0].failureSummary]))",
+            );
+            let place = format!("{} at {width}, {scheme}", self.evaluate("location.hash"));
+            assert_eq!(found, json!([]), "{place}");
+            let overflows = "document.documentElement.scrollWidth > innerWidth";
+            assert_eq!(self.evaluate(overflows), false, "{place}");
+        }
     }
 }
 

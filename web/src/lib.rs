@@ -1,9 +1,5 @@
-//! The browser shell: a page that runs templates, and a worker that runs models.
+//! What Utter's pages share: the browser's services, small components and charts.
 
 pub mod browser;
 pub mod charts;
-#[cfg(feature = "neural")]
-mod engine;
-pub mod inference;
-pub mod page;
 pub mod parts;

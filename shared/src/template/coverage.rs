@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::error::{Fault, PackError, nearest};
 use super::ledger::Fate;
@@ -17,7 +17,7 @@ use crate::record::{Record, plain_value};
 const MOST_UNEXPLAINED: usize = 3;
 
 /// How a pack fares on some records.
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Coverage {
     pub records: usize,
     /// The records that a major template fits: Poulter's coverage.
@@ -34,7 +34,7 @@ pub struct Coverage {
 }
 
 /// A property whose facts the pack leaves to `rules`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Gap {
     pub property: String,
     pub facts: usize,

@@ -55,12 +55,9 @@ impl Args {
         let file_name = Path::new(&data.name).file_name().unwrap_or_default();
         let options = LearnOptions {
             data_name: file_name.display().to_string(),
-            licence: data
-                .format
-                .is_webnlg()
-                .then(|| "CC BY-NC-SA 4.0".to_owned()),
             least_count: self.min_count,
             most_templates: self.most,
+            ..LearnOptions::of(&data)
         };
         let learned = template::learn(&data.records, Checker::shipped(), &options);
         if learned.templates == 0 {

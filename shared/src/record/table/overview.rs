@@ -15,6 +15,8 @@ pub enum ColumnUse {
     Reference,
     /// A whole meaning representation.
     Record,
+    /// The subject, the property or the object, where each row is one triple.
+    Triple,
     Category,
     Ignored,
 }
@@ -32,11 +34,13 @@ pub struct ColumnReading {
 impl Dataset {
     /// None unless the records came from a table.
     pub fn columns(&self) -> Vec<ColumnReading> {
+        let has_triples = self.table.iter().any(|table| table.columns.triples);
         let all = self.table.iter().flat_map(|table| &table.columns.all);
         all.map(|column| ColumnReading {
             name: column.name.clone(),
             used_as: match column.role {
                 Role::Subject => ColumnUse::Subject,
+                Role::Fact if has_triples => ColumnUse::Triple,
                 Role::Fact if column.list.is_some() => ColumnUse::List,
                 Role::Fact => ColumnUse::Fact,
                 Role::Reference => ColumnUse::Reference,
@@ -71,8 +75,10 @@ impl ReadOptions {
                 keys
             }
         };
-        // To name a subject, even none, is to say that no column holds whole records.
-        let has_records = columns.iter().any(|c| c.used_as == ColumnUse::Record);
+        // To name a subject, even none, is to say that no column holds whole records or triples.
+        let has = |wanted| columns.iter().any(|column| column.used_as == wanted);
+        let has_records =
+            (has(ColumnUse::Record) || has(ColumnUse::Triple)) && !has(ColumnUse::Subject);
         let with_unit = (0..columns.len()).filter(|&index| !columns[index].unit.trim().is_empty());
         let units = with_unit.map(|index| (key(index), columns[index].unit.trim().to_owned()));
         Self {
@@ -103,6 +109,7 @@ mod tests {
     fn columns_given_back_unchanged_give_the_same_records() {
         for table in [
             "product,colours,3,ref\nKite,red; blue,2,Kite is a red and blue toy.\nTop,red; green,1,\n",
+            "subject,predicate,object\nOrta,isPartOf,Piedmont\n",
             "mr,ref,note\n\"name[Otter], area[riverside]\",Otter is by the river.,x\n",
         ] {
             let guessed = reading(table, &ReadOptions::default());

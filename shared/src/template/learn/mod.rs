@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use self::draft::drafts;
 use self::evidence::{Evidence, Standing};
 use crate::check::Checker;
-use crate::record::Record;
+use crate::record::{Dataset, Record};
 
 #[derive(Clone, Debug)]
 pub struct LearnOptions {
@@ -26,6 +26,18 @@ pub struct LearnOptions {
     pub least_count: Option<usize>,
     /// The most templates in each section, beyond one for each property.
     pub most_templates: usize,
+}
+
+impl LearnOptions {
+    /// The usual options for some data. A pack of WebNLG's files carries their licence.
+    pub fn of(data: &Dataset) -> Self {
+        Self {
+            data_name: data.name.clone(),
+            licence: (data.format.is_webnlg()).then(|| "CC BY-NC-SA 4.0".to_owned()),
+            least_count: None,
+            most_templates: 200,
+        }
+    }
 }
 
 /// A learned pack, and how it came about.
