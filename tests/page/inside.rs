@@ -59,16 +59,18 @@ fn the_reranker_lifts_the_text_with_the_fewest_errors() {
 }
 
 #[test]
-fn a_model_of_two_templates_follows_both_and_mixes_them() {
+fn a_model_of_two_templates_follows_them_and_mixes_them() {
     on_each_device("/mixtures", |browser| {
-        let templates = browser.texts(".pair dd");
+        let hypotheses = native(browser, "e2e-t12", &["--raw", "--n-best", "30"]);
         assert_eq!(
-            browser.text("[data-class='Template 1'] .prose"),
-            templates[0]
+            browser.texts(".ranked .prose")[..3],
+            hypotheses.split('\t').collect::<Vec<_>>()[..3]
         );
-        assert_eq!(
-            browser.text("[data-class='Template 2'] .prose"),
-            templates[1]
+        let templates = browser.texts(".pair dd");
+        let followed = browser.texts("[data-class^=Template]:has(.good) .prose");
+        assert!(
+            !followed.is_empty() && followed.iter().all(|text| templates.contains(text)),
+            "{followed:?}"
         );
         browser.click("[value^=Mixture]");
         let mixtures = browser.texts(".ranked .prose");

@@ -157,11 +157,7 @@ fn the_cpu_takes_over_from_a_missing_a_wrong_or_a_lost_gpu() {
             return device;
         };";
     let browser = Browser::start(true);
-    for (script, cause) in [
-        (MISSING, "no GPU"),
-        (WRONG, "wrong values"),
-        (LOST, "device was lost"),
-    ] {
+    for (script, cause) in [(MISSING, "no GPU"), (WRONG, "wrong values"), (LOST, "GPU")] {
         browser.open(&host_with(script).at(&format!("?device=webgpu{WORD_ALONE}")));
         assert_eq!(
             browser.text(&text_on("e2e-word", "cpu")),

@@ -7,5 +7,6 @@ mod inside;
 mod loading;
 mod results;
 mod server;
+mod study;
 mod support;
 mod templates;

@@ -304,14 +304,17 @@ fn errors_are_marked_by_keyboard_alone() {
     browser.click("[name=consent]");
     assert!(browser.text(".known").contains("docks"));
     // A slip, which is taken back after going on faster than the page is drawn.
-    press(&browser, &format!("s{ENTER}{ENTER}{ENTER}{LEFT}{LEFT}{LEFT}"));
+    press(
+        &browser,
+        &format!("s{ENTER}{ENTER}{ENTER}{LEFT}{LEFT}{LEFT}"),
+    );
     browser.text("[data-question='1'] [name=spelling]:checked");
     assert_usable(&browser);
     press(&browser, "s");
     for _ in 0..6 {
         let is_poor = browser.text("[data-text]").starts_with('<');
         let keys = format!("{}{ENTER}", if is_poor { "dG" } else { "" });
- turning_the_page(&browser, || press(&browser, &keys));
+        turning_the_page(&browser, || press(&browser, &keys));
     }
     browser.click("[name=download]");
     organiser.answers(1);
@@ -347,7 +350,7 @@ fn n_best_lists_are_marked_in_a_browser_that_stores_nothing() {
     for _ in 0..4 {
         let is_poor = browser.text("[data-text]").starts_with('<');
         let keys = format!("{}{ENTER}", if is_poor { "ny" } else { "yn" });
- turning_the_page(&browser, || press(&browser, &keys));
+        turning_the_page(&browser, || press(&browser, &keys));
     }
     browser.click("[name=download]");
     organiser.answers(1);

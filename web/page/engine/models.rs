@@ -139,7 +139,8 @@ async fn on_device(
     let answer = station.ask(&files, Some(cargo), &request).await;
     let answer = answer.map_err(|cause| match processor {
         Processor::Cpu => format!("{}: {cause}", job.writer.name),
-        Processor::WebGpu => cause,
+        // The rest is a trace for programmers.
+        Processor::WebGpu => cause.lines().next().unwrap_or_default().into(),
     })?;
     let Described { outputs, reports } = answer.parse()?;
     Ok(Written {

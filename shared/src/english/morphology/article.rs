@@ -3,6 +3,8 @@
 use std::sync::LazyLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
 
 use super::Lexicon;
 use super::spelling::is_vowel;
@@ -13,6 +15,7 @@ struct Sounds {
     beginnings: FxHashMap<&'static str, bool>,
     said_as_words: FxHashSet<&'static str>,
     spelt_out: FxHashSet<&'static str>,
+    other_vowels: FxHashSet<&'static str>,
 }
 
 const LONGEST_BEGINNING: usize = 9;
@@ -28,6 +31,7 @@ static SOUNDS: LazyLock<Sounds> = LazyLock::new(|| {
             .collect(),
         said_as_words: data.set("said as words"),
         spelt_out: data.set("spelt out"),
+        other_vowels: data.set("other vowels"),
     }
 });
 
@@ -56,11 +60,33 @@ impl Lexicon {
             if word.is_ascii() {
                 word_has_vowel_sound(word)
             } else {
-                word_has_vowel_sound(&deunicode::deunicode(word))
+                word_has_vowel_sound(&in_plain_letters(word))
             }
         };
         if has_vowel_sound { "an" } else { "a" }
     }
+}
+
+/// A word with no accents, and `a` or `k` for any other vowel or consonant. A table to
+/// transliterate all scripts would be a seventh of the page's first download.
+fn in_plain_letters(word: &str) -> String {
+    let plain = |letter: char| {
+        let lower = letter.to_lowercase().to_string();
+        let like = if SOUNDS.other_vowels.contains(&*lower) {
+            'a'
+        } else {
+            'k'
+        };
+        match letter {
+            _ if letter.is_ascii() => letter,
+            _ if letter.is_uppercase() => like.to_ascii_uppercase(),
+            _ => like,
+        }
+    };
+    word.nfd()
+        .filter(|&letter| !is_combining_mark(letter))
+        .map(plain)
+        .collect()
 }
 
 /// Eight, eighty, eleven and eighteen, with any number of thousands, and years such as 1850.

@@ -21,7 +21,7 @@ fn article_follows_sound_not_spelling() {
         hour/an, heiress/an, honourable/an, house/a, herb/a, historic/a, one-off/a, onerous/an, once-great/a, oneness/a
         unit/a, unique/a, uniform/a, unimportant/an, uninvited/an, unidentified/an, unanimous/a, unable/an, unusual/an, unanswered/an
         usual/a, utensil/a, urn/an, urinal/a, Ukrainian/a, Ugandan/a, upper/an, umbrella/an, ukulele/a, U-turn/a, U.S. state/a
-        eulogy/a, Euler path/an, ewer/a, yttrium/an, year/a, Émigré/an, Øre/an, xylophone/a, Xbox/an, x-axis/an
+        eulogy/a, Euler path/an, ewer/a, yttrium/an, year/a, Émigré/an, Øre/an, Æsir/an, Łódź/a, Омск/an, α-particle/an, β-blocker/a, xylophone/a, Xbox/an, x-axis/an
         NATO/a, NASA/a, NHS/an, HTML/an, SQL/an, FIFA/a, UFO/a, UNESCO/a, USB/a, MBA/an, MRI/an, LED/an, RAM/a, SIM/a, BBC/a, EU/an
         mRNA/an, iPhone/an, MSc/an, F1/an, Mr/a, McLaren/a, mph/an, nth/an, \"Open\"/an, SMALL/a, HOUR/an, NCAA/an, Lynx/a";
     assert_rows(table, |words| {
