@@ -50,8 +50,13 @@ pub fn sentence(message: &str) -> String {
     format!("{first}{rest}{stop}")
 }
 
+/// A pack's error has several lines, one of which points into another.
+fn worded(message: &str) -> Html {
+    html! { if message.contains('\n') { <pre>{message}</pre> } else { <p>{sentence(message)}</p> } }
+}
+
 pub fn fault(message: &str) -> Html {
-    html! { <Notice tone={Tone::Fault}><p>{sentence(message)}</p></Notice> }
+    html! { <Notice tone={Tone::Fault}>{worded(message)}</Notice> }
 }
 
 pub fn intro(title: &str, lead: &str) -> Html {
@@ -73,7 +78,7 @@ pub fn status<T>(task: &Task<T>, doing: &str) -> Html {
         },
         Status::Failed(cause) => html! {
             <Notice tone={Tone::Fault}>
-                <p>{sentence(cause)}</p>
+                {worded(cause)}
                 <button type="button" name="retry" onclick={&task.retry}>{"Try again"}</button>
             </Notice>
         },

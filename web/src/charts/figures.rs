@@ -115,6 +115,9 @@ pub struct ChartProps {
     pub label: AttrValue,
     #[prop_or_default]
     pub hollow: Vec<usize>,
+    /// Whether the whole table is in view from the start.
+    #[prop_or_default]
+    pub is_open: bool,
 }
 
 /// [`Intervals`] for the column that the reader chooses, above the whole table.
@@ -124,6 +127,7 @@ pub fn Chart(
         table,
         label,
         hollow,
+        is_open,
     }: &ChartProps,
 ) -> Html {
     let column = use_state_eq(|| 0);
@@ -134,7 +138,7 @@ pub fn Chart(
             <div><Segments label={format!("Measure of {label}")} {options} {chosen}
                 on_choose={move |index| set.set(index)} /></div>
             <Intervals table={table.clone()} column={chosen} hollow={hollow.clone()} />
-            <details>
+            <details open={*is_open}>
                 <summary>{"All figures, and how they were measured"}</summary>
                 <Figures table={table.clone()} {label} />
             </details>

@@ -184,7 +184,9 @@ fn shown(entry: &ReportEntry, bytes: &[u8]) -> Result<Html, Box<dyn std::error::
 }
 
 fn chart(label: &str, table: Table, hollow: Vec<usize>) -> Html {
-    html! { <Chart table={Same::new(table)} label={label.to_owned()} {hollow} /> }
+    // The paper has many tables, which would bury each other's charts.
+    let is_open = hollow.is_empty();
+    html! { <Chart table={Same::new(table)} label={label.to_owned()} {hollow} {is_open} /> }
 }
 
 fn paper_part(title: &str, part: &Part, results: &reproduction::Results) -> Html {

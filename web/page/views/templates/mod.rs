@@ -11,6 +11,7 @@ use utter_web::parts::{Notice, Same, Tone};
 use utter_wire::{DRAFT_PACK, TableRequest};
 use yew::prelude::*;
 
+use crate::address::View;
 use crate::engine::{Loaded, pack_source};
 use crate::hooks::{Store, use_store, use_task};
 use crate::state::{State, use_workbench};
@@ -95,9 +96,10 @@ pub fn Templates() -> Html {
         use_store(Draft::stored),
         use_state_eq(Vec::new),
     );
+    let is_offered = bench.writer(DRAFT_PACK).is_some();
     let offer = bench.on(|state, pack| state.add_writer(as_writer(Kind::Pack(pack))));
     use_effect_with(draft.pack.clone(), move |pack| {
-        if pack.source != FIRST {
+        if is_offered || pack.source != FIRST {
             offer.emit(pack.clone());
         }
     });
@@ -125,7 +127,7 @@ pub fn Templates() -> Html {
                         if draft.is_stored { <span class="quiet small">{"Kept in this browser"}</span> }
                     </div>
                     {tools(&bench, &draft)}
-                    <Learn data={bench.data.clone()} on_learned={draft.on(|draft, source| draft.replace(Ok(source)))} />
+                    <Learn on_learned={draft.on(|draft, source| draft.replace(Ok(source)))} />
                     if let Some(cause) = &draft.trouble { {fault(cause)} }
                     if !draft.is_stored {
                         <Notice tone={Tone::Warning}>{"This browser will not store the pack. Download it before you leave."}</Notice>
@@ -206,12 +208,12 @@ fn tools(state: &State, draft: &Store<Draft>) -> Html {
 
 #[derive(PartialEq, Properties)]
 struct LearnProps {
-    data: Option<Same<Loaded>>,
     on_learned: Callback<String>,
 }
 
 #[component]
 fn Learn(props: &LearnProps) -> Html {
+    let bench = use_workbench();
     let (asked, on_learned) = (
         use_state(|| None::<Same<Same<Loaded>>>),
         props.on_learned.clone(),
@@ -227,14 +229,14 @@ fn Learn(props: &LearnProps) -> Html {
         }
         Ok(())
     });
-    let Some(data) = props
+    let Some(data) = bench
         .data
         .clone()
         .filter(|data| data.overview.references > 0)
     else {
         return html! {
             <p class="quiet small">
-                {"Open a file with reference texts in "}<a href="#data">{"Your data"}</a>{", and Utter can learn a pack from it."}
+                {"Open a file with reference texts in "}<a href={bench.address.to(View::Data, "")}>{"Your data"}</a>{", and Utter can learn a pack from it."}
             </p>
         };
     };
