@@ -11,6 +11,7 @@ use tempfile::TempDir;
 
 use crate::browser::Browser;
 
+const FILES: &str = "[name=files]";
 const ENTER: &str = "\u{e007}";
 const LEFT: &str = "\u{e012}";
 
@@ -80,17 +81,12 @@ impl Organiser {
         BufReader::new(printed).lines().next().unwrap().unwrap()
     }
 
-    /// A phone, whose downloads land among the study's answers.
-    fn phone(&self) -> Browser {
+    /// A browser whose downloads land among the study's answers.
+    fn browser(&self) -> Browser {
         let browser = Browser::start(false);
-        let size = json!({"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": true});
         let downloads = json!({"behavior": "allow", "downloadPath": self.path("s/answers")});
-        for (cmd, params) in [
-            ("Emulation.setDeviceMetricsOverride", size),
-            ("Browser.setDownloadBehavior", downloads),
-        ] {
-            browser.post("/goog/cdp/execute", json!({"cmd": cmd, "params": params}));
-        }
+        browser.devtools("Browser.setDownloadBehavior", downloads);
+        as_phone(&browser);
         browser
     }
 
@@ -130,24 +126,17 @@ fn squeezed(line: &str) -> String {
     line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn press(browser: &Browser, keys: &str) {
-    let stroke = |key| ["keyDown", "keyUp"].map(|kind| json!({"type": kind, "value": key}));
-    let strokes: Vec<_> = keys.chars().flat_map(stroke).collect();
-    let actions = json!({"actions": [{"type": "key", "id": "keys", "actions": strokes}]});
-    browser.post("/actions", actions);
+fn as_phone(browser: &Browser) {
+    let size = json!({"width": 360, "height": 700, "deviceScaleFactor": 1, "mobile": true});
+    browser.devtools("Emulation.setDeviceMetricsOverride", size);
 }
 
+/// Accessible, and with the users' markup shown as text.
 #[track_caller]
 fn assert_usable(browser: &Browser) {
-    assert_eq!(
-        browser.evaluate("document.documentElement.scrollWidth"),
-        360
-    );
-    assert_eq!(
-        browser.evaluate("document.querySelectorAll('b, i').length"),
-        0
-    );
+    assert_eq!(browser.texts("b, i"), [""; 0]);
     browser.assert_accessible();
+    as_phone(browser);
 }
 
 /// Rates the two texts on show by their first letters, and returns the side of the better one.
@@ -187,7 +176,7 @@ fn a_survey_goes_from_its_creation_through_participants_to_the_right_tables() {
         "new data.csv good.txt poor.txt --questions 6 --controls 2 --send-to answers",
     );
     let (site, deaf_site) = (organiser.serve("--answers s/answers"), organiser.serve(""));
-    let (browser, page) = (organiser.phone(), format!("{site}{}", organiser.page));
+    let (browser, page) = (organiser.browser(), format!("{site}{}", organiser.page));
 
     // The first is stopped from skipping, and reloads in the middle of a question.
     browser.open(&page);
@@ -236,7 +225,7 @@ fn a_survey_goes_from_its_creation_through_participants_to_the_right_tables() {
     browser.click("[name=download]");
     browser.text("[data-state=downloaded]");
 
-    let mut files = organiser.answers(4);
+    let files = organiser.answers(4);
     let means = [
         "good 4.00 ±0.00 0.85 15 3.00 ±0.00 0.85 15",
         "reference 4.00 ±0.00 0.89 6 3.00 ±0.00 0.89 6",
@@ -251,10 +240,10 @@ fn a_survey_goes_from_its_creation_through_participants_to_the_right_tables() {
     assert_eq!(organiser.rows("thresholds"), thresholds);
 
     browser.open(&format!("{site}analysis.html"));
-    upload(&browser, &files);
+    (files.iter()).for_each(|file| browser.upload(FILES, file));
     assert!(browser.text("[role=alert]").contains("key.json"));
-    files = vec![organiser.path("s/key.json")];
-    upload(&browser, &files);
+    browser.upload(FILES, &organiser.path("s/key.json"));
+    browser.sees("[role=status]", "Counted 3 of 4 files.");
     for table in [
         "means",
         "thresholds",
@@ -264,7 +253,6 @@ fn a_survey_goes_from_its_creation_through_participants_to_the_right_tables() {
     ] {
         assert_eq!(rows_on_page(&browser, table), organiser.rows(table));
     }
-    assert_eq!(browser.text("[role=status]"), "Counted 3 of 4 files.");
     assert!(browser.text(".notice li").contains("duplicate"));
     assert!(
         browser
@@ -272,18 +260,6 @@ fn a_survey_goes_from_its_creation_through_participants_to_the_right_tables() {
             .contains("good")
     );
     assert_usable(&browser);
-}
-
-fn upload(browser: &Browser, files: &[PathBuf]) {
-    browser.text("[name=files]");
-    let found = browser.post(
-        "/element",
-        json!({"using": "css selector", "value": "[name=files]"}),
-    );
-    let id = found.as_object().unwrap().values().next().unwrap();
-    let paths: Vec<_> = files.iter().map(|path| path.to_str().unwrap()).collect();
-    let address = format!("/element/{}/value", id.as_str().unwrap());
-    browser.post(&address, json!({"text": paths.join("\n")}));
 }
 
 fn rows_on_page(browser: &Browser, table: &str) -> Vec<String> {
@@ -299,22 +275,19 @@ fn rows_on_page(browser: &Browser, table: &str) -> Vec<String> {
 #[test]
 fn errors_are_marked_by_keyboard_alone() {
     let mut organiser = Organiser::new("annotate data.csv good.txt poor.txt --per-length 3");
-    let (site, browser) = (organiser.serve(""), organiser.phone());
+    let (site, browser) = (organiser.serve(""), organiser.browser());
     browser.open(&format!("{site}{}", organiser.page));
     browser.click("[name=consent]");
     assert!(browser.text(".known").contains("docks"));
     // A slip, which is taken back after going on faster than the page is drawn.
-    press(
-        &browser,
-        &format!("s{ENTER}{ENTER}{ENTER}{LEFT}{LEFT}{LEFT}"),
-    );
+    browser.press(&format!("s{ENTER}{ENTER}{ENTER}{LEFT}{LEFT}{LEFT}"));
     browser.text("[data-question='1'] [name=spelling]:checked");
     assert_usable(&browser);
-    press(&browser, "s");
+    browser.press("s");
     for _ in 0..6 {
         let is_poor = browser.text("[data-text]").starts_with('<');
         let keys = format!("{}{ENTER}", if is_poor { "dG" } else { "" });
-        turning_the_page(&browser, || press(&browser, &keys));
+        turning_the_page(&browser, || browser.press(&keys));
     }
     browser.click("[name=download]");
     organiser.answers(1);
@@ -336,21 +309,22 @@ fn errors_are_marked_by_keyboard_alone() {
 #[test]
 fn n_best_lists_are_marked_in_a_browser_that_stores_nothing() {
     let mut organiser = Organiser::new("annotate data.csv both.txt --n-best 2 --records 4");
-    let (site, browser) = (organiser.serve(""), organiser.phone());
+    let (site, browser) = (organiser.serve(""), organiser.browser());
     let source = "Storage.prototype.setItem = () => { throw new Error('full'); }";
-    let script =
-        json!({"cmd": "Page.addScriptToEvaluateOnNewDocument", "params": {"source": source}});
-    browser.post("/goog/cdp/execute", script);
+    browser.devtools(
+        "Page.addScriptToEvaluateOnNewDocument",
+        json!({"source": source}),
+    );
     browser.open(&format!("{site}{}", organiser.page));
     browser.click("[name=consent]");
     assert!(browser.text(".notice").contains("do not reload"));
-    press(&browser, ENTER);
+    browser.press(ENTER);
     assert!(browser.text("[role=alert]").contains("every part"));
     assert_usable(&browser);
     for _ in 0..4 {
         let is_poor = browser.text("[data-text]").starts_with('<');
         let keys = format!("{}{ENTER}", if is_poor { "ny" } else { "yn" });
-        turning_the_page(&browser, || press(&browser, &keys));
+        turning_the_page(&browser, || browser.press(&keys));
     }
     browser.click("[name=download]");
     organiser.answers(1);
@@ -360,7 +334,7 @@ fn n_best_lists_are_marked_in_a_browser_that_stores_nothing() {
 #[test]
 fn a_tab_that_was_left_behind_loses_no_answer_and_a_wrong_link_says_so() {
     let mut organiser = Organiser::new("new data.csv good.txt poor.txt");
-    let (site, browser) = (organiser.serve(""), organiser.phone());
+    let (site, browser) = (organiser.serve(""), organiser.browser());
     let page = format!("{site}{}", organiser.page);
     let [behind, _ahead] = [(); 2].map(|()| {
         let tab = browser.post("/window/new", json!({}));
@@ -373,7 +347,7 @@ fn a_tab_that_was_left_behind_loses_no_answer_and_a_wrong_link_says_so() {
     answer(&browser, 2, [4, 2, 5]);
     browser.post("/window", behind);
     browser.click("[name=consent]");
-    assert_eq!(browser.text(".count"), "Question 3 of 10");
+    browser.sees(".count", "Question 3 of 10");
 
     browser.open(&format!("{site}survey.html?study=0123456789abcdef"));
     assert!(browser.text("[role=alert]").contains("404"));
@@ -382,11 +356,11 @@ fn a_tab_that_was_left_behind_loses_no_answer_and_a_wrong_link_says_so() {
 #[test]
 fn the_page_analyses_a_table_of_ratings_by_the_columns_that_are_named() {
     let mut organiser = Organiser::new("new data.csv good.txt poor.txt");
-    let (site, browser) = (organiser.serve(""), organiser.phone());
+    let (site, browser) = (organiser.serve(""), organiser.browser());
     let table = "by;fluency;length\n<b>a</b>;Good;9\nb;Bad;4\n<b>a</b>;Very good;11\nb;Nuetral;7\n";
     fs::write(organiser.path("ratings.csv"), table).unwrap();
     browser.open(&format!("{site}analysis.html"));
-    upload(&browser, &[organiser.path("ratings.csv")]);
+    browser.upload(FILES, &organiser.path("ratings.csv"));
     assert!(browser.text("[role=alert]").contains("--system-column"));
     browser.retype("[name=system-column]", &format!("by{ENTER}"));
     let means = ["<b>a</b> 4.50 ±6.35 0.71 2 1", "b 2.50 ±6.35 0.71 2 1"];
