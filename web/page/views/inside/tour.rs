@@ -176,7 +176,7 @@ fn Challenge(ChallengeProps { record }: &ChallengeProps) -> Html {
     };
     step(
         "Your turn",
-        "Mend this text about the first pub, or try to fool the check. It sees values and not the relations between them, so it can be done.",
+        "Mend this text about the Italian pub, or try to fool the check. It sees values and not the relations between them, so it can be done.",
         contents,
     )
 }

@@ -21,7 +21,7 @@ const KINDS: [(ReportKind, &str, &str, &str); 5] = [
         ReportKind::Scores,
         "scores",
         "Scores",
-        "How close each system's texts are to people's. A bar is the 95% interval, or over several runs one standard deviation.",
+        "How close each system's texts are to people's. A bar is the 95% interval, or over several runs one standard deviation. A guarded model has no slot errors by construction: the same check steers it and scores it.",
     ),
     (
         ReportKind::Paper,

@@ -111,10 +111,11 @@ pub fn Templates() -> Html {
     });
 
     let error = draft.pack.get().err();
-    let problems = match error {
+    let mut problems = match error {
         Some(error @ PackError { line, .. }) => vec![(*line, error.to_string())],
         None => (*slips).clone(),
     };
+    problems.dedup_by_key(|(line, _)| *line);
     let lines: Vec<_> = problems.iter().map(|(line, _)| *line).collect();
     let on_slips = slips.setter();
     html! {
