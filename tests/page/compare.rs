@@ -112,6 +112,7 @@ fn a_link_reproduces_the_view() {
     browser.click(".picker [value=rules]");
     browser.click("[name=guard]");
     browser.click("[name=reword]");
+    browser.until("location.hash.includes('seed=1')");
     browser.settle();
     let (link, texts) = (
         browser.evaluate("location.href"),

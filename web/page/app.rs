@@ -1,6 +1,7 @@
 //! The frame around the views, and the address that chooses among them.
 
 use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
 use utter_shared::site::{Manifest, Site};
 use utter_shared::template::SHIPPED;
 use utter_web::browser::{value_of, window};
@@ -15,6 +16,9 @@ use crate::state::{State, Workbench};
 use crate::topic::Topic;
 use crate::views::{self, Compare, Inside, Results, Templates, YourData};
 use crate::writer::Writer;
+
+/// A new address keeps the browser busy for about as long as a model takes, so the texts go first.
+const ADDRESS_PAUSE_MS: u32 = 100;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -70,9 +74,14 @@ pub fn App(Props { site }: &Props) -> Html {
         move || drop(listener)
     });
     use_effect_with(bench.address.clone(), |address| {
-        if *address != address_now() {
-            replace_address(&address.fragment());
-        }
+        let (address, before) = (address.clone(), address_now());
+        let pause = Timeout::new(ADDRESS_PAUSE_MS, move || {
+            // A link may have been followed meanwhile.
+            if address != before && before == address_now() {
+                replace_address(&address.fragment());
+            }
+        });
+        move || drop(pause)
     });
     let view = bench.address.view;
     use_effect_with(view, |view| {
