@@ -6,6 +6,7 @@ mod english;
 mod faults;
 mod generating;
 mod manual;
+mod planning;
 mod publishing;
 mod reproducing;
 mod scoring;

@@ -104,7 +104,8 @@ fn every_table_is_printed_stored_and_put_into_a_page() {
 
 fn with_stored_tables(page: &str, folder: &Path) -> String {
     TABLES.fold(page.to_owned(), |page, table| {
-        let stored = fs::read_to_string(folder.join(Results::file_name(table))).unwrap();
+        let stored =
+            fs::read_to_string(folder.join(format!("jagfeld-table-{table}.json"))).unwrap();
         Results::parse(&stored).unwrap().put_into(&page).unwrap()
     })
 }

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::support::{Outcome, Sandbox};
 
-const SMALL: &str = "--set hidden=24 --set embedding=12 --set batch_size=16 --set optimizer=adam --set learning_rate=0.02 --set init_range=0.4";
+const SMALL: &str = "--recipe e2e-word --set hidden=24 --set embedding=12 --set batch_size=16 --set optimizer=adam --set learning_rate=0.02 --set init_range=0.4";
 
 /// 96 pairs to train on, which make six steps an epoch, and 12 to measure by.
 pub fn boats() -> Sandbox {
@@ -277,7 +277,9 @@ fn a_loss_that_is_no_number_stops_the_run_with_its_files_intact() {
 #[test]
 fn without_a_dev_set_records_are_held_out() {
     let outcome = boats().run(&["train", "train.csv", "--out", "run", "--max-steps", "1"]);
-    assert!(outcome.stderr.contains("10 records held out") && outcome.stderr.contains("86 texts"));
+    assert!(
+        outcome.stderr.contains("10 records held out") && outcome.stderr.contains("of 86 texts")
+    );
 }
 
 #[test]

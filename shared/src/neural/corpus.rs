@@ -47,13 +47,13 @@ pub struct Corpus {
 type Symbolised = Vec<(Symbols, Vec<Symbols>)>;
 
 fn lessons(
-    planning: &Planning,
-    records: &[Record],
+    mut lessons: Vec<Lesson>,
+    mut cleaning: Cleaning,
 ) -> Result<(Symbolised, Option<Cleaning>), CorpusError> {
-    let checker = (planning.checker()).map_err(|error| CorpusError::Unfit(error.to_string()))?;
-    let (mut lessons, cleaning) = planning.lessons(records, &checker);
     let fits = |symbols: &str| symbols.split(' ').nth(MAX_SYMBOLS).is_none();
+    let count = lessons.len();
     lessons.retain(|lesson| fits(&lesson.source) && fits(&lesson.target));
+    cleaning.discarded += count - lessons.len();
     match (lessons.len(), cleaning.texts) {
         (_, 0) => return Err(CorpusError::Empty),
         (0, texts) => return Err(CorpusError::Unaligned(texts)),
@@ -107,8 +107,8 @@ impl Corpus {
         records: &[Record],
     ) -> Result<(Model, Self), CorpusError> {
         let (scheme, planning, capitals, (symbolised, cleaning)) = if recipe.planned {
-            let (planning, capitals) = Planning::learn(records);
-            let lessons = lessons(&planning, records)?;
+            let (planning, own, cleaning, capitals) = Planning::learn(records);
+            let lessons = lessons(own, cleaning)?;
             (Scheme::new(recipe.unit), Some(planning), capitals, lessons)
         } else {
             let scheme = Scheme::learn(recipe.unit, recipe.copied.clone(), records);
@@ -145,7 +145,13 @@ impl Corpus {
     /// Other records, in a model's symbols.
     pub fn new(model: &Model, records: &[Record]) -> Result<Self, CorpusError> {
         let (symbolised, cleaning) = match &model.planning {
-            Some(planning) => lessons(planning, records)?,
+            Some(planning) => {
+                let checker = planning
+                    .checker()
+                    .map_err(|error| CorpusError::Unfit(error.to_string()))?;
+                let (own, cleaning) = planning.lessons(records, &checker);
+                lessons(own, cleaning)?
+            }
             None => (symbolise(&model.scheme, records)?, None),
         };
         Ok(Self::encode(model, &symbolised, cleaning))

@@ -75,7 +75,7 @@ impl Generator {
         let voice = self.voice.clone();
         let prompt = |&record| {
             let check = voice.checker.prepare(record);
-            let (plan, _) = voice.plans(record, &check, 1).pop()?;
+            let (plan, _) = voice.plans(record, &check, 1, false).pop()?;
             voice.prompt(record, &check, plan.as_ref(), false)
         };
         let prompts: Vec<_> = records.par_iter().map(prompt).collect();

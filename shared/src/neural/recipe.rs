@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::layout::Sizes;
 use super::preprocess::Unit;
+use crate::plan::remixes;
 
 macro_rules! shipped {
     ($($name:literal),*) => {
@@ -20,7 +21,10 @@ pub const RECIPES: &[(&str, &str)] = shipped!(
     "e2e-t1",
     "e2e-t2",
     "e2e-t12",
-    "plan"
+    "plan",
+    "e2e-plan",
+    "webnlg-plan",
+    "bio-plan"
 );
 
 /// The widest beam, and so the longest n-best list.
@@ -51,6 +55,9 @@ pub struct Recipe {
     /// Whether [`Recipe::fitted`] is still to choose the sizes and the schedule.
     #[serde(default)]
     pub fit_to_data: bool,
+    /// A shipped pack or `rules`, whose texts for parts of the records join the corpus; or empty.
+    #[serde(default)]
+    pub tutor: String,
     pub unit: Unit,
     pub copied: Vec<String>,
     pub embedding: usize,
@@ -92,10 +99,11 @@ impl Recipe {
         if !self.fit_to_data {
             return self;
         }
+        let texts = texts * (1 + remixes(texts));
         let hidden = match (texts, properties) {
             (..300, _) => 64,
             (_, ..24) | (..2000, _) => 128,
-            (..10_000, _) => 192,
+            (..50_000, _) => 192,
             _ => 256,
         };
         let batch_size = (texts / 150).next_power_of_two().clamp(8, 64);

@@ -13,6 +13,9 @@ const SPARE_CHOICES: usize = 6;
 /// a beam that the constraint has thinned would only ramble.
 const MARGIN: f32 = 9.0;
 
+/// Nor is a symbol taken whose log-probability is below this: the constraint would be forcing it.
+const FLOOR: f32 = -5.0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Source<'a> {
     pub symbols: &'a [u32],
@@ -109,6 +112,7 @@ pub async fn beam_search(
             for row in own {
                 let so_far = tips[row].map_or(0.0, |tip| nodes[tip].log_probability);
                 let choices = (result(row).0.as_chunks().0.iter())
+                    .take_while(|pair| constraint.is_none() || pair[0] >= FLOOR)
                     .map(|&[log_probability, id]| (so_far + log_probability, row, id as u32))
                     .filter(|&(total, _, id)| total.is_finite() && is_allowed(layout, id, length))
                     .filter(|&(_, _, id)| named_by(&nodes, row, id).is_some());

@@ -65,14 +65,15 @@ impl Voice {
         record: &Record,
         check: &RecordCheck,
         count: usize,
+        need_precedent: bool,
     ) -> Vec<(Option<Plan>, f32)> {
-        match &self.model.planning {
-            Some(planning) => {
-                let plans = planning.plans(record, check, count).into_iter();
-                plans.map(|(plan, score)| (Some(plan), score)).collect()
-            }
-            None => vec![(None, 0.0)],
-        }
+        let Some(planning) = &self.model.planning else {
+            return vec![(None, 0.0)];
+        };
+        let plans = planning.plans(record, check, count).into_iter();
+        let plans =
+            plans.filter(|(plan, _)| !need_precedent || planning.has_precedent(record, plan));
+        plans.map(|(plan, score)| (Some(plan), score)).collect()
     }
 
     /// `None` if the input is empty or too long, or no text could meet its constraint.
@@ -131,13 +132,23 @@ impl Voice {
         }
     }
 
+    fn symbols(&self, sequence: &Sequence) -> Vec<&str> {
+        let symbol = |&id: &u32| self.model.target_vocabulary.symbol(id);
+        sequence.symbols.iter().map(symbol).collect()
+    }
+
+    /// Whether a planned model leads in each value with words that it was taught for it.
+    pub fn has_precedent(&self, prompt: &Prompt, sequence: &Sequence) -> bool {
+        match &prompt.encoded {
+            Encoded::Paper(_) => true,
+            Encoded::Planned(sketch) => sketch.has_precedent(&self.symbols(sequence)),
+        }
+    }
+
     /// A sequence as a text, with the number of its placeholders that are out of place.
     pub fn word(&self, prompt: &Prompt, sequence: &Sequence) -> (Hypothesis, usize) {
         let model = &self.model;
-        let symbols = sequence.symbols.iter();
-        let symbols: Vec<_> = symbols
-            .map(|&id| model.target_vocabulary.symbol(id))
-            .collect();
+        let symbols = self.symbols(sequence);
         let (text, strays) = match &prompt.encoded {
             Encoded::Paper(input) => (
                 input.restore(&symbols, &model.capitals),

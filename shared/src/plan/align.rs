@@ -257,6 +257,11 @@ fn own_words(graph: &Graph, fact: usize, text: &str, range: Range<usize>) -> Ran
             return range.start + first..range.start + first + digits.len();
         }
     }
+    // The full stop of "F.C.," is the value's, and ends no sentence.
+    let goes_on = ["., ", ". ("]
+        .iter()
+        .any(|rest| text[range.end..].starts_with(rest));
+    let range = range.start..range.end + usize::from(goes_on && value.ends_with('.'));
     let bracket = text[range.end..]
         .strip_prefix(" (")
         .and_then(|rest| rest.find(')'));

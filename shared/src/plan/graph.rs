@@ -3,7 +3,9 @@
 use rustc_hash::FxHashMap;
 
 use crate::check::{property_key, value_key};
-use crate::record::{Record, Shape};
+use crate::english::Gender;
+use crate::record::{Fact, Record, Shape};
+use crate::rules::gender_given_by;
 use crate::text::mention::Words;
 
 pub struct Graph<'a> {
@@ -27,6 +29,11 @@ pub struct Link {
     pub property: String,
     /// `property=value`, the same for `Yes` and `true`.
     pub pair: String,
+}
+
+pub fn given_gender(fact: &Fact) -> Option<Gender> {
+    // Reading a property's name is slow, and few values are short enough to be a gender.
+    (fact.value.len() <= "\"masculine\"".len()).then(|| gender_given_by(fact))?
 }
 
 impl<'a> Graph<'a> {
@@ -77,6 +84,17 @@ impl<'a> Graph<'a> {
 
     pub fn is_table(&self) -> bool {
         self.record.shape == Shape::Attributes
+    }
+
+    pub fn facts_about(&self, entity: usize) -> impl Iterator<Item = &'a Fact> {
+        let facts = self.record.facts.iter().zip(&self.links);
+        facts
+            .filter(move |(_, link)| link.subject == Some(entity))
+            .map(|(fact, _)| fact)
+    }
+
+    pub fn gender(&self, entity: usize) -> Option<Gender> {
+        self.facts_about(entity).find_map(given_gender)
     }
 
     /// The subject that a fact brings into a text. A table's name is a fact of its own.

@@ -5,22 +5,23 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::align::{Role, Sentence, Token};
-use super::graph::Graph;
-use super::knob;
+use super::graph::{Graph, given_gender};
 use crate::record::{plain_value, property_words};
 use crate::text::mention::{Class, is_word_of};
 
-/// A word belongs to a property, and not to one value, if it goes with this many values.
-const LEAST_VALUES: usize = 3;
+/// Words that would give a subject a gender.
+const GENDERED: [&str; 12] = [
+    "man", "woman", "father", "mother", "son", "daughter", "brother", "sister", "husband", "wife",
+    "actress", "widow",
+];
 
-/// The words of each property, of each `property=value` and of each `act()`, parted by spaces.
+/// The words of each `property`, `property=value`, `act()` and `<subject>`, parted by spaces.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(transparent)]
-pub struct Grounds(BTreeMap<String, String>);
+pub struct Grounds(pub BTreeMap<String, String>);
 
 /// Whether a word makes no claim, and so needs no ground.
 pub fn is_free(word: &str) -> bool {
@@ -33,8 +34,12 @@ pub fn act_key(act: &str) -> String {
     format!("{}()", act.to_lowercase().replace(char::is_whitespace, "_"))
 }
 
+pub fn subject_key(subject: &str) -> String {
+    format!("<{subject}>")
+}
+
 /// The words of these facts themselves.
-fn own_words(graph: &Graph, facts: impl Iterator<Item = usize>) -> FxHashSet<String> {
+pub fn own_words(graph: &Graph, facts: impl Iterator<Item = usize>) -> FxHashSet<String> {
     let mut words = FxHashSet::default();
     for fact in facts.map(|fact| &graph.record.facts[fact]) {
         let plain = |value| plain_value(value, graph.record.shape).to_lowercase();
@@ -55,15 +60,24 @@ impl Grounds {
     /// The words that a text for these facts may use, besides the free ones.
     pub fn words(&self, graph: &Graph, facts: &[usize]) -> Allowed<'_> {
         let links = facts.iter().map(|&fact| &graph.links[fact]);
-        let act = graph.record.act.as_deref().map(act_key);
+        let subjects = facts.iter().filter(|_| !graph.is_table());
+        let subjects = subjects.map(|&fact| subject_key(&graph.record.facts[fact].subject));
+        let others: Vec<_> = subjects
+            .chain(graph.record.act.as_deref().map(act_key))
+            .collect();
         let keys = links
             .flat_map(|link| [&link.property, &link.pair])
-            .chain(&act);
+            .chain(&others);
         Allowed {
             learned: keys
                 .filter_map(|key| Some(self.0.get(key)?.as_str()))
                 .collect(),
             own: own_words(graph, facts.iter().copied()),
+            knows_gender: graph
+                .record
+                .facts
+                .iter()
+                .any(|fact| given_gender(fact).is_some()),
         }
     }
 }
@@ -71,146 +85,13 @@ impl Grounds {
 pub struct Allowed<'a> {
     learned: Vec<&'a str>,
     own: FxHashSet<String>,
+    knows_gender: bool,
 }
 
 impl Allowed<'_> {
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         let learned = self.learned.iter().flat_map(|words| words.split(' '));
+        let learned = learned.filter(|word| self.knows_gender || !GENDERED.contains(word));
         learned.chain(self.own.iter().map(String::as_str))
-    }
-}
-
-/// A corpus's sentences, as numbered words and the numbered keys that could account for them.
-#[derive(Default)]
-pub struct Usage {
-    ids: FxHashMap<String, u32>,
-    sentences: Vec<Used>,
-}
-
-struct Used {
-    words: Vec<u32>,
-    /// Each fact's widest key, and its `property=value`.
-    keys: Vec<(u32, u32)>,
-}
-
-impl Usage {
-    fn id(&mut self, name: &str) -> u32 {
-        let next = self.ids.len() as u32;
-        match self.ids.get(name) {
-            Some(&id) => id,
-            None => *self.ids.entry(name.to_owned()).or_insert(next),
-        }
-    }
-
-    pub fn observe(&mut self, graph: &Graph, roles: &[Role], sentence: &Sentence) {
-        let mut keys = Vec::new();
-        for &(fact, _) in &sentence.facts {
-            let link = &graph.links[fact];
-            let is_worded = roles[fact] == Role::Worded;
-            let wide = if is_worded {
-                &link.pair
-            } else {
-                &link.property
-            };
-            keys.push((self.id(wide), self.id(&link.pair)));
-        }
-        if let Some(act) = &graph.record.act {
-            let act = self.id(&act_key(act));
-            keys.push((act, act));
-        }
-        keys.sort_unstable();
-        keys.dedup_by_key(|key| key.0);
-        let said = |&fact: &usize| roles[fact] == Role::Copied;
-        let own = own_words(graph, (0..roles.len()).filter(said));
-        let mut words = Vec::new();
-        for token in sentence.tokens() {
-            if let Token::Word(word) = token
-                && !is_free(&word)
-                && !own.contains(&word)
-            {
-                words.push(self.id(&word));
-            }
-        }
-        words.sort_unstable();
-        words.dedup();
-        self.sentences.push(Used { words, keys });
-    }
-
-    /// Gives each use of a word to the fact of its sentence that best predicts the word.
-    pub fn grounds(&self) -> Grounds {
-        let mut uses = vec![0u32; self.ids.len()];
-        let mut together: FxHashMap<(u32, u32), u32> = FxHashMap::default();
-        let mut pairs = FxHashSet::default();
-        for sentence in &self.sentences {
-            for &(wide, narrow) in &sentence.keys {
-                uses[wide as usize] += 1;
-                uses[narrow as usize] += u32::from(narrow != wide);
-                pairs.insert((wide, narrow));
-                for &word in &sentence.words {
-                    *together.entry((wide, word)).or_default() += 1;
-                }
-            }
-        }
-        let mut credits: FxHashMap<(u32, u32), FxHashMap<u32, u32>> = FxHashMap::default();
-        for sentence in &self.sentences {
-            for &word in &sentence.words {
-                let chance =
-                    |wide: u32| together[&(wide, word)] as f32 / (uses[wide as usize] + 3) as f32;
-                let best = sentence
-                    .keys
-                    .iter()
-                    .map(|key| chance(key.0))
-                    .fold(0.0, f32::max);
-                // Facts that nearly always come together share their words.
-                let near = sentence
-                    .keys
-                    .iter()
-                    .filter(|key| chance(key.0) >= knob("NEAR", 0.7) as f32 * best);
-                for &(wide, narrow) in near {
-                    *credits
-                        .entry((wide, word))
-                        .or_default()
-                        .entry(narrow)
-                        .or_default() += 1;
-                }
-            }
-        }
-        let mut value_counts = vec![0; self.ids.len()];
-        pairs
-            .iter()
-            .for_each(|&(wide, _)| value_counts[wide as usize] += 1);
-        let is_usual = |count: u32, key: u32, share: f64| {
-            let uses = uses[key as usize];
-            (count > 1 || uses < 20) && f64::from(count) >= share * f64::from(uses)
-        };
-        let mut names = vec![""; self.ids.len()];
-        self.ids
-            .iter()
-            .for_each(|(name, &id)| names[id as usize] = name);
-        let mut words: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
-        for ((wide, word), by_value) in credits {
-            let mut ground = |key: u32| {
-                words
-                    .entry(names[key as usize])
-                    .or_default()
-                    .push(names[word as usize])
-            };
-            if by_value.len() >= LEAST_VALUES.min(value_counts[wide as usize]) {
-                if is_usual(by_value.values().sum(), wide, knob("SHARE", 0.01)) {
-                    ground(wide);
-                    continue;
-                }
-            }
-            for (narrow, count) in by_value {
-                if count > 1 && is_usual(count, narrow, knob("VSHARE", 0.1)) {
-                    ground(narrow);
-                }
-            }
-        }
-        let joined = words.into_iter().map(|(key, mut words)| {
-            words.sort_unstable();
-            (key.to_owned(), words.join(" "))
-        });
-        Grounds(joined.collect())
     }
 }

@@ -2,6 +2,9 @@
 
 use std::ops::Add;
 
+use rand::seq::SliceRandom;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -11,19 +14,37 @@ use super::graph::Graph;
 use super::grounds::is_free;
 use super::planner::bit;
 use super::planning::{Planning, Reading};
+use super::precedent::{Case, Precedents, joins, pairs};
 use super::sketch::{Hidden, PROPERTY_WORDS, Sketch};
-use super::{MAX_FACTS, Plan, knob};
+use super::{MAX_FACTS, Plan};
 use crate::check::Checker;
 use crate::record::{Record, property_words};
+use crate::text::Capitals;
 
 /// Stands for a word that no fact accounts for. A search never says it.
 const UNGROUNDED: &str = "<unk>";
+
+/// The most such words in a sentence that is kept.
+const MOST_UNGROUNDED: usize = 2;
+
+/// The share of texts that are also taught a sentence at a time.
+const BY_SENTENCE: f64 = 0.15;
+/// The share of lessons that do not show the last words of values.
+const WITHOUT_HEADS: f64 = 0.15;
+/// The share of a graph's lessons that copy their properties' words, as a new property needs.
+const WITHOUT_PROPERTIES: f64 = 0.08;
+
+/// How many more lessons to make of each text of a small corpus.
+pub fn remixes(texts: usize) -> usize {
+    (3000 / texts.max(1)).min(12)
+}
 
 /// An input and its text, each as symbols parted by spaces.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Lesson {
     pub source: String,
     pub target: String,
+    cases: Vec<Case>,
 }
 
 /// What was changed to make the texts say their plans.
@@ -69,6 +90,22 @@ pub(super) fn plan_of<'a>(sentences: impl Iterator<Item = &'a Sentence>) -> Plan
 }
 
 impl Planning {
+    /// Learns from a corpus. Also gives its lessons, and the capitals of the words around values.
+    pub fn learn(records: &[Record]) -> (Self, Vec<Lesson>, Cleaning, Capitals) {
+        let (mut planning, checker, capitals) = Self::observe(records);
+        let (lessons, cleaning) = planning.lessons(records, &checker);
+        planning.precedents = Precedents::learn(lessons.iter().flat_map(|lesson| {
+            let symbols: Vec<_> = lesson.target.split(' ').collect();
+            lesson
+                .cases
+                .iter()
+                .cloned()
+                .chain(pairs(&symbols))
+                .collect::<Vec<_>>()
+        }));
+        (planning, lessons, cleaning, capitals)
+    }
+
     pub fn lessons(&self, records: &[Record], checker: &Checker) -> (Vec<Lesson>, Cleaning) {
         let teach = |record: &Record| {
             let texts = record.references.len();
@@ -87,7 +124,7 @@ impl Planning {
                 let teacher = Teacher {
                     planning: self,
                     reading: &reading,
-                    draw: record.seed(index as u64) >> 16,
+                    seed: record.seed(index as u64),
                 };
                 teacher.teach(aligned, &mut lessons, &mut cleaning);
             }
@@ -102,8 +139,7 @@ impl Planning {
 struct Teacher<'a> {
     planning: &'a Planning,
     reading: &'a Reading<'a>,
-    /// Decides what this text's lessons hide.
-    draw: u64,
+    seed: u64,
 }
 
 impl Teacher<'_> {
@@ -111,7 +147,7 @@ impl Teacher<'_> {
         let graph = &self.reading.graph;
         let mut kept: Vec<_> = aligned.sentences.iter().filter(|s| !s.is_faulty).collect();
         let sound = kept.len();
-        let is_whole = self.planning.is_whole(graph, aligned);
+        let unsaid = self.planning.unsaid(graph, aligned);
         // Cutting a sentence takes its facts' words from the others.
         loop {
             let facts: Vec<_> = plan_of(kept.iter().copied()).facts().collect();
@@ -122,31 +158,45 @@ impl Teacher<'_> {
                     matches!(token, Token::Word(word) if !is_free(word) && !allowed.contains(word.as_str()))
                 };
                 let has_purpose = !sentence.facts.is_empty() || graph.record.act.is_some();
-                let spare = if is_whole && has_purpose { knob("UNK", 1.0) as usize } else { 0 };
+                let spare = if unsaid == 0 && has_purpose { MOST_UNGROUNDED } else { 0 };
                 sentence.tokens().filter(is_ungrounded).count() <= spare
             });
             if kept.len() == before {
                 break;
             }
         }
-        cleaning.facts_unsaid += aligned.unsaid.len();
+        cleaning.facts_unsaid += unsaid;
         cleaning.sentences_faulty += aligned.sentences.len() - sound;
         cleaning.sentences_ungrounded += sound - kept.len();
 
-        let before = lessons.len();
-        lessons.extend(self.lesson(&kept));
+        let (before, rng) = (lessons.len(), &mut Pcg64::seed_from_u64(self.seed));
+        lessons.extend(self.lesson(&kept, rng));
         // The guard may ask for one sentence at a time.
         let is_part = kept.len() > 1 && graph.record.act.is_none();
-        if is_part && (lessons.len() == before || self.draw % 100 < knob("PARTS", 15.0) as u64) {
-            lessons.extend(kept.iter().filter_map(|sentence| self.lesson(&[sentence])));
+        if is_part
+            && (lessons.len() == before
+                || self.planning.remixes > 0
+                || rng.random_bool(BY_SENTENCE))
+        {
+            lessons.extend(
+                kept.iter()
+                    .filter_map(|sentence| self.lesson(&[sentence], rng)),
+            );
+        }
+        // Only with one subject does each pronoun keep its meaning.
+        for _ in (0..self.planning.remixes).filter(|_| is_part && graph.is_table()) {
+            let mut remix = kept.clone();
+            remix[1..].shuffle(rng);
+            remix.truncate(rng.random_range(2..=kept.len()));
+            lessons.extend(self.lesson(&remix, rng));
         }
         cleaning.discarded += usize::from(lessons.len() == before);
-        let is_changed = kept.len() < aligned.sentences.len() || !aligned.unsaid.is_empty();
+        let is_changed = kept.len() < aligned.sentences.len() || unsaid > 0;
         cleaning.changed += usize::from(is_changed && lessons.len() > before);
     }
 
     /// `None` unless the sentences name just the entities of their plan.
-    fn lesson(&self, sentences: &[&Sentence]) -> Option<Lesson> {
+    fn lesson(&self, sentences: &[&Sentence], rng: &mut Pcg64) -> Option<Lesson> {
         let Reading { graph, roles, .. } = self.reading;
         let mut plan = plan_of(sentences.iter().copied());
         let mut tokens: Vec<Vec<_>> = sentences.iter().map(|s| s.tokens().collect()).collect();
@@ -161,10 +211,10 @@ impl Teacher<'_> {
             name_first(graph, &mut plan, &tokens)?;
         }
         let mut hidden = Hidden {
-            heads: self.draw / 100 % 100 < knob("HEADS", 15.0) as u64,
+            heads: rng.random_bool(WITHOUT_HEADS),
             properties: Vec::new(),
         };
-        if !graph.is_table() && self.draw / 10_000 % 100 < knob("HIDE", 8.0) as u64 {
+        if !graph.is_table() && rng.random_bool(WITHOUT_PROPERTIES) {
             for (sentence, tokens) in sentences.iter().zip(&mut tokens) {
                 let facts = sentence.facts.iter().map(|&(fact, _)| fact);
                 let facts = facts.filter(|&fact| roles[fact] == Role::Copied);
@@ -202,6 +252,7 @@ impl Teacher<'_> {
         (named == sketch.complete).then(|| Lesson {
             source: sketch.source.join(" "),
             target: target.join(" "),
+            cases: [joins(graph, &plan), sketch.leads(&target)].concat(),
         })
     }
 }

@@ -2,8 +2,8 @@
 //!
 //! Each reference is aligned to its facts (`align`), which gives the plans that the planner counts
 //! (`planner`), the wordings of values (`surface`) and the words that each fact can account for
-//! (`grounds`). A plan becomes a model's input and the rules of its output (`sketch`); `lessons`
-//! makes clean training pairs of both. Nothing here knows any domain.
+//! (`usage`, `grounds`). A plan becomes a model's input and the rules of its output (`sketch`); `lessons`
+//! makes clean training pairs of both, whose `precedent`s bound what the guard accepts. Nothing here knows any domain.
 
 mod align;
 mod graph;
@@ -11,17 +11,21 @@ mod grounds;
 mod lessons;
 mod planner;
 mod planning;
+mod precedent;
 mod search;
 mod sketch;
 mod surface;
 #[cfg(test)]
 mod tests;
+mod treatment;
+mod usage;
 
 use serde::{Deserialize, Serialize};
 
-pub use lessons::{Cleaning, Lesson};
-pub use planning::{Planning, Treatment};
+pub use lessons::{Cleaning, Lesson, remixes};
+pub use planning::Planning;
 pub use sketch::{Move, Sketch};
+pub use treatment::Treatment;
 
 /// The most facts in one plan. Larger records are said in parts.
 pub const MAX_FACTS: usize = 60;
@@ -70,16 +74,4 @@ fn count<T: Default>(
         Some(count) => add(count),
         None => add(counts.entry(key.to_owned()).or_default()),
     }
-}
-
-pub fn knob(name: &str, default: f64) -> f64 {
-    static KNOBS: std::sync::LazyLock<Vec<(String, f64)>> = std::sync::LazyLock::new(|| {
-        std::env::vars()
-            .filter_map(|(k, v)| Some((k.strip_prefix("K_")?.to_owned(), v.parse().ok()?)))
-            .collect()
-    });
-    KNOBS
-        .iter()
-        .find(|(k, _)| k == name)
-        .map_or(default, |k| k.1)
 }

@@ -1,63 +1,29 @@
 //! All that a planned model learns from its corpus besides its weights.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::align::{Aligned, Role, align};
-use super::graph::Graph;
-use super::grounds::{Grounds, Usage, act_key};
+use super::graph::{Graph, given_gender};
+use super::grounds::{Grounds, act_key};
+use super::lessons::remixes;
 use super::planner::{Planner, Share};
+use super::precedent::{Precedents, joins};
 use super::sketch::{Hidden, Sketch};
 use super::surface::{Spellings, Surfaces};
-use super::{MAX_FACTS, Plan, count, knob};
+use super::treatment::{Property, Treatment, treatments};
+use super::usage::Usage;
+use super::{MAX_FACTS, Plan, count};
 use crate::check::{Checker, RecordCheck, Wordings, WordingsError, learn_wordings, property_key};
-use crate::record::{Record, Shape, plain_value};
-use crate::rules::gender_given_by;
+use crate::record::{Record, Shape};
 use crate::text::Capitals;
 
 /// Records that are aligned at a time, which bounds the memory of a large corpus.
 pub(super) const CHUNK: usize = 2048;
 /// The most records that wordings and capitals are learned from.
 const SAMPLE: usize = 20_000;
-/// The fewest texts that must say a property or a paraphrased value for the model to say it.
-const LEAST_SAID: u32 = 2;
-/// A property can be paraphrased only if it has at most this many values.
-const MOST_WORDED_VALUES: usize = 24;
-
-/// What a model does with a property.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Treatment {
-    /// Any value is copied into the text.
-    Copied,
-    /// The values of training are said in the model's own words.
-    Paraphrased,
-    /// The training texts never say it.
-    #[default]
-    Unsaid,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Property {
-    name: String,
-    pub treatment: Treatment,
-    said: u32,
-    /// The paraphrased values, each as `property=value`.
-    values: BTreeSet<String>,
-}
-
-impl Property {
-    pub fn has_placeholder(&self) -> bool {
-        f64::from(self.said) >= knob("OWN", 12.0)
-    }
-
-    /// Whether the model is also shown the property's words, which others may share.
-    pub fn is_rare(&self) -> bool {
-        self.said < 300
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Planning {
@@ -67,8 +33,11 @@ pub struct Planning {
     /// For each dialogue act, how many of its texts are questions.
     acts: BTreeMap<String, Share>,
     planner: Planner,
+    /// How many more lessons each text gives, with its sentences in other orders.
+    pub(super) remixes: usize,
     pub(super) surfaces: Surfaces,
     pub(super) grounds: Grounds,
+    pub(super) precedents: Precedents,
 }
 
 pub(super) struct Reading<'a> {
@@ -79,10 +48,11 @@ pub(super) struct Reading<'a> {
 }
 
 impl Planning {
-    /// Also gives the capitals of the words that stand around values.
-    pub fn learn(records: &[Record]) -> (Self, Capitals) {
+    /// All but the precedents, which come from the lessons.
+    pub(super) fn observe(records: &[Record]) -> (Self, Checker, Capitals) {
         let mut planning = Self {
             wordings: own_wordings(records),
+            remixes: remixes(records.iter().map(|record| record.references.len()).sum()),
             ..Self::default()
         };
         let checker = planning
@@ -116,7 +86,7 @@ impl Planning {
                     if (1..=MAX_FACTS).contains(&plan.facts().count()) {
                         planning.planner.observe(&graph, &plan);
                     }
-                    let is_whole = planning.is_whole(&graph, &aligned);
+                    let is_whole = planning.unsaid(&graph, &aligned) == 0;
                     whole_share.add(is_whole);
                     for sentence in aligned.sentences.into_iter().filter(|s| !s.is_faulty) {
                         all.observe(&graph, &roles, &sentence);
@@ -130,15 +100,23 @@ impl Planning {
                 }
             }
         }
-        let usage = if whole_share.near(0.5) > knob("WHOLE", 0.25) as f32 {
+        let usage = if whole_share.near(0.5) > 0.25 {
             whole
         } else {
             all
         };
-        planning.grounds = usage.grounds();
+        let names = planning
+            .properties
+            .values()
+            .map(|known| known.name.as_str());
+        planning.grounds = usage.grounds(names);
         planning.surfaces =
             spellings.surfaces(records.first().map_or(Shape::Attributes, |r| r.shape));
-        (planning, Capitals::learn(sample.iter().map(String::as_str)))
+        (
+            planning,
+            checker,
+            Capitals::learn(sample.iter().map(String::as_str)),
+        )
     }
 
     /// The learned wordings, as a file for `utter check --wordings`.
@@ -164,8 +142,10 @@ impl Planning {
         self.properties.contains_key(&property_key(property))
     }
 
-    pub(super) fn is_whole(&self, graph: &Graph, aligned: &Aligned) -> bool {
-        (aligned.unsaid.iter()).all(|&fact| self.treatment(graph, fact) == Treatment::Unsaid)
+    /// How many facts a text leaves out, of the properties that other texts say.
+    pub(super) fn unsaid(&self, graph: &Graph, aligned: &Aligned) -> usize {
+        let is_said_elsewhere = |&&fact: &&usize| self.treatment(graph, fact) != Treatment::Unsaid;
+        aligned.unsaid.iter().filter(is_said_elsewhere).count()
     }
 
     fn treatment(&self, graph: &Graph, fact: usize) -> Treatment {
@@ -203,18 +183,9 @@ impl Planning {
     pub fn sayable(&self, record: &Record, check: &RecordCheck) -> Vec<Option<bool>> {
         let graph = Graph::of(record);
         let judge = |(fact, role): (usize, Role)| {
-            let link = &graph.links[fact];
-            let known = self
-                .properties
-                .get(&link.property)
-                .filter(|_| !check.is_blank(fact));
-            let is_sayable = known.is_some_and(|known| match known.treatment {
-                Treatment::Copied => role == Role::Copied,
-                Treatment::Paraphrased => {
-                    known.values.contains(&link.pair) && record.facts[fact].qualifiers.is_empty()
-                }
-                Treatment::Unsaid => false,
-            });
+            let known = self.properties.get(&graph.links[fact].property);
+            let is_sayable = !check.is_blank(fact)
+                && known.is_some_and(|known| known.can_say(&graph, fact, role));
             (role != Role::Implied).then_some(is_sayable)
         };
         self.roles(&graph, check)
@@ -247,6 +218,12 @@ impl Planning {
         (self.planner).search(&Graph::of(record), &facts.collect::<Vec<_>>(), count)
     }
 
+    /// Whether each fact of a plan follows the one before as it did in some training text.
+    pub fn has_precedent(&self, record: &Record, plan: &Plan) -> bool {
+        record.shape == Shape::Attributes
+            || self.precedents.has_all(joins(&Graph::of(record), plan))
+    }
+
     /// The plan's facts must be the record's, and the record within [`MAX_FACTS`].
     pub fn sketch<'a>(
         &'a self,
@@ -263,8 +240,7 @@ impl Planning {
 /// A gender is said by the pronouns, which are put in after the model has written.
 fn is_implied(record: &Record, check: &RecordCheck, fact: usize) -> bool {
     let own = &record.facts[fact];
-    let is_gender = || own.value.len() <= "feminine".len() && gender_given_by(own).is_some();
-    !own.names_subject() && (check.is_implied(fact) || is_gender())
+    !own.names_subject() && (check.is_implied(fact) || given_gender(own).is_some())
 }
 
 fn own_wordings(records: &[Record]) -> Option<String> {
@@ -280,85 +256,5 @@ fn own_wordings(records: &[Record]) -> Option<String> {
             )
         });
     let (known, all) = known.reduce(|| (0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
-    ((known as f64) < knob("KNOWN", 0.9) * all as f64).then(|| learn_wordings(sample).to_string())
-}
-
-#[derive(Default)]
-struct Sayings {
-    name: String,
-    verbatim: Share,
-    answers: u32,
-    /// How often each value was said, for as long as they are few.
-    values: BTreeMap<String, u32>,
-    has_words: bool,
-}
-
-/// A property is paraphrased if it is a yes or a no, or has few values that texts often reword.
-fn treatments(records: &[Record], checker: &Checker) -> BTreeMap<String, Property> {
-    let mut all: BTreeMap<String, Sayings> = BTreeMap::new();
-    for chunk in records.chunks(CHUNK) {
-        let read = |record| {
-            let check = checker.prepare(record);
-            let mut sayings = Vec::new();
-            for text in &record.references {
-                let mut spans = check.check(text).spans;
-                spans.sort_by_key(|span| span.fact);
-                spans.dedup_by_key(|span| span.fact);
-                sayings.extend(spans.into_iter().map(|span| {
-                    let value = plain_value(&record.facts[span.fact].value, record.shape);
-                    let is_verbatim = text[span.range]
-                        .to_lowercase()
-                        .starts_with(&value.to_lowercase());
-                    (span.fact, is_verbatim, check.is_answer(span.fact))
-                }));
-            }
-            (Graph::of(record), sayings)
-        };
-        for (graph, sayings) in chunk.par_iter().map(read).collect::<Vec<_>>() {
-            for (link, fact) in graph.links.iter().zip(&graph.record.facts) {
-                count(&mut all, &link.property, |sayings| {
-                    if sayings.name.is_empty() {
-                        sayings.name.clone_from(&fact.property);
-                    }
-                });
-            }
-            for (fact, is_verbatim, is_answer) in sayings {
-                let (link, fact) = (&graph.links[fact], &graph.record.facts[fact]);
-                count(&mut all, &link.property, |sayings| {
-                    sayings.verbatim.add(is_verbatim);
-                    sayings.answers += u32::from(is_answer);
-                    let is_name = !graph.is_table() || fact.names_subject();
-                    sayings.has_words |= !is_name && !crate::english::is_numeral(&fact.value);
-                    if sayings.values.len() <= MOST_WORDED_VALUES {
-                        count(&mut sayings.values, &link.pair, |count| *count += 1);
-                    }
-                });
-            }
-        }
-    }
-    let property = |sayings: Sayings| {
-        let (said, values) = (sayings.verbatim.1, sayings.values.len());
-        let is_closed =
-            sayings.has_words && values <= MOST_WORDED_VALUES && said as usize >= 10 * values;
-        let is_reworded = is_closed && sayings.verbatim.near(1.0) < knob("VERBATIM", 0.85) as f32;
-        let treatment = match is_reworded || 2 * sayings.answers > said {
-            _ if said < LEAST_SAID => Treatment::Unsaid,
-            true => Treatment::Paraphrased,
-            false => Treatment::Copied,
-        };
-        let is_learned = |count: u32| treatment == Treatment::Paraphrased && count >= LEAST_SAID;
-        let values = sayings
-            .values
-            .into_iter()
-            .filter(|&(_, count)| is_learned(count));
-        Property {
-            name: sayings.name,
-            treatment,
-            said,
-            values: values.map(|(pair, _)| pair).collect(),
-        }
-    };
-    all.into_iter()
-        .map(|(key, sayings)| (key, property(sayings)))
-        .collect()
+    (10 * known < 9 * all).then(|| learn_wordings(sample).to_string())
 }

@@ -1,12 +1,16 @@
 //! Beam search for the likeliest plans. Seven triples have millions, so none is enumerated.
 
+use super::Plan;
 use super::graph::Graph;
 use super::planner::{
     Habits, LONGEST_PATTERN, Planner, Sequence, Share, Tie, bit, ends, is_nested,
 };
-use super::{Plan, knob};
 
 const BEAM: usize = 24;
+/// How much a fact's place in the graph counts beside its property.
+const TIE_WEIGHT: f32 = 0.5;
+/// Two properties that met this often are judged half by that, and half by their order at large.
+const SELDOM: f32 = 30.0;
 
 #[derive(Clone, Default)]
 struct Draft {
@@ -162,22 +166,23 @@ impl Search<'_> {
                     let tie = Tie::of(self.graph, Some(self.facts[last]), draft.named, fact);
                     let Sequence(before, directly, _) = self.sequences[last][next];
                     let by_tie = self.planner.ties[tie as usize].near(0.3);
-                    Share(directly, before).near(by_tie).ln()
-                        + knob("TIE", 0.5) as f32 * by_tie.ln()
+                    Share(directly, before).near(by_tie).ln() + TIE_WEIGHT * by_tie.ln()
                 }
                 None => {
                     let is_nested = is_nested(self.graph, self.facts, fact);
                     let by_depth = self.planner.openings[usize::from(is_nested)].near(0.3);
-                    self.habits[next].opens_text.near(by_depth).ln()
-                        + knob("TIE", 0.5) as f32 * by_depth.ln()
+                    self.habits[next].opens_text.near(by_depth).ln() + TIE_WEIGHT * by_depth.ln()
                 }
             };
+            // Where the two have seldom met, the order of each against the others decides.
+            let met = last.map_or(self.habits[next].opens_text.1, |last| {
+                self.sequences[last][next].0
+            });
+            let trust = SELDOM / (SELDOM + met as f32);
             let others = open.iter().filter(|&&other| other != next);
             (
                 next,
-                follows
-                    + knob("PREC", 0.7) as f32
-                        * others.map(|&other| self.precedes[next][other]).sum::<f32>(),
+                follows + trust * others.map(|&other| self.precedes[next][other]).sum::<f32>(),
             )
         };
         let mut weights: Vec<_> = open.iter().filter(is_first_of_list).map(weigh).collect();
@@ -209,7 +214,7 @@ impl Search<'_> {
         let pattern = self.planner.patterns.get(&draft.pattern);
         let pattern = pattern.filter(|_| self.facts.len() <= LONGEST_PATTERN);
         let by_pattern = pattern.copied().unwrap_or_default().near(by_length);
-        sigmoid(logit(by_pair) + logit(by_pattern) - logit(overall) + knob("BREAK", 0.0) as f32)
+        sigmoid(logit(by_pair) + logit(by_pattern) - logit(overall))
     }
 
     fn finish(&self, draft: &Draft) -> (Plan, f32) {
@@ -231,9 +236,6 @@ impl Search<'_> {
             .iter()
             .fold(0, |sum: u32, &count| sum.saturating_add(count));
         let directions = Share(alike, all).near(0.5f32.powi(1 + plan.backwards.len() as i32));
-        (
-            plan,
-            draft.score + knob("DIR", 1.0) as f32 * directions.ln(),
-        )
+        (plan, draft.score + directions.ln())
     }
 }

@@ -6,13 +6,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::align::{Aligned, Form};
+use super::count;
 use super::graph::Graph;
 use super::planner::Share;
-use super::{count, knob};
-use crate::english::{Date, Gender, is_numeral, is_plural, possessive_ending};
+use crate::english::{Date, Gender, is_numeral, is_plural, plural, possessive_ending};
 use crate::record::{Fact, Shape, plain_value};
 use crate::rules::{self, needs_the, without_disambiguation, word_value};
-use crate::text::mention::place_adjective;
+use crate::text::mention::{Class, is_word_of, place_adjective};
 
 /// A value's last word is shown to the model if this many records have it.
 const LEAST_HEAD_RECORDS: u32 = 8;
@@ -35,10 +35,20 @@ pub struct Surfaces {
     takes_the: BTreeMap<String, bool>,
     heads: BTreeSet<String>,
     dates: Dates,
+    /// Whether `Ida Berg (sailor)` is written without its label.
+    drops_labels: bool,
 }
 
 fn figures_date(value: &str) -> Option<Date> {
     Date::parse(value).filter(|_| !value.contains(' ') || value.contains(':'))
+}
+
+fn has_label(plain: &str) -> bool {
+    let label = &plain[without_disambiguation(plain).len()..];
+    label
+        .trim_start_matches([' ', '('])
+        .starts_with(char::is_lowercase)
+        && plain.starts_with(char::is_uppercase)
 }
 
 fn head(plain: &str) -> Option<String> {
@@ -60,6 +70,9 @@ impl Surfaces {
                 [day, month, year] => format!("{month} {day}, {year}").into(),
                 _ => date.into(),
             },
+            (None, _) if self.drops_labels && has_label(&plain) => {
+                without_disambiguation(&plain).to_owned().into()
+            }
             // `143 (metres)`
             (None, _) if shape == Shape::Triples && plain.ends_with(')') => {
                 word_value(&Fact::new("", "", value), shape)
@@ -116,21 +129,40 @@ impl Surfaces {
         symbols.extend(head.map(|head| format!("%{head}%")));
     }
 
+    /// Whether another entity is the `tail` of this one's name, and none has its `short` part.
+    fn is_distinct(graph: &Graph, entity: usize, short: &str, tail: &str) -> bool {
+        let others = || {
+            let others = graph
+                .entities
+                .iter()
+                .enumerate()
+                .filter(|&(other, _)| other != entity);
+            others.map(|(_, other)| plain_value(other.value, graph.record.shape))
+        };
+        !graph.entities[entity].value.starts_with('"')
+            && others().any(|other| other == tail)
+            && !others().any(|other| other.starts_with(short))
+    }
+
     /// The words for an entity. A pronoun needs a gender from the record, or a name takes its place.
     pub fn word(&self, graph: &Graph, entity: usize, form: Form, is_first: bool) -> String {
         let (value, record) = (graph.entities[entity].value, graph.record);
         let plain = self.plain(value, record.shape);
-        let own_facts = || record.facts.iter().filter(|fact| fact.subject == value);
-        let gender = || own_facts().find_map(rules::gender_given_by);
         let words: Cow<str> = match form {
-            Form::Plain => plain,
+            Form::Plain => match plain.rsplit_once(", ") {
+                // "Potter County is in Texas", where Texas is named anyway.
+                Some((short, tail))
+                    if !graph.is_table() && Self::is_distinct(graph, entity, short, tail) =>
+                {
+                    short.to_owned().into()
+                }
+                _ => plain,
+            },
             Form::Other => self.other(value, record.shape).unwrap_or(plain),
             _ => {
                 let name = without_disambiguation(&plain);
-                let name = rules::surname(name)
-                    .filter(|_| knob("SURNAME", 1.0) > 0.0)
-                    .unwrap_or(name);
-                return match (gender(), form) {
+                let name = rules::surname(name).unwrap_or(name);
+                return match (graph.gender(entity), form) {
                     (Some(Gender::Masculine), Form::He) => "he".into(),
                     (Some(Gender::Masculine), Form::His) => "his".into(),
                     (Some(Gender::Masculine), _) => "him".into(),
@@ -166,6 +198,7 @@ struct Seen {
 pub struct Spellings {
     values: BTreeMap<String, Seen>,
     dates: [u32; 3],
+    labels_dropped: Share,
 }
 
 impl Spellings {
@@ -198,6 +231,9 @@ impl Spellings {
                 };
                 self.dates[style as usize] += 1;
             }
+            if has_label(&plain) {
+                self.labels_dropped.add(!words.contains('('));
+            }
             // The start of a sentence tells nothing of a word's case.
             let hides_case = (before.is_empty() || before.ends_with('.')) && !words.contains(' ');
             let after_the = before
@@ -226,6 +262,7 @@ impl Spellings {
             dates: styles
                 .max_by_key(|&style| self.dates[style as usize])
                 .unwrap_or_default(),
+            drops_labels: self.labels_dropped.near(0.0) > 0.5,
             ..Surfaces::default()
         };
         let mut heads: BTreeMap<String, u32> = BTreeMap::new();
@@ -253,7 +290,7 @@ impl Spellings {
                 .plain
                 .extend(plain.map(|words| (value.clone(), words)));
             let is_common = 10 * seen.other.values().sum::<u32>() >= all;
-            let other = usual(&seen.other).filter(|_| is_common);
+            let other = usual(&seen.other).filter(|words| is_common && derives(words, &given));
             surfaces
                 .other
                 .extend(other.map(|words| (value.clone(), words)));
@@ -264,22 +301,38 @@ impl Spellings {
     }
 }
 
-/// Whether a corpus's usual words lose nothing of a value. Only a graph's page titles may be
-/// shortened or respelt, and no number may change.
+/// Whether a corpus's usual words lose nothing of a value. A table's may differ only in case; a
+/// graph's page titles may also be punctuated or joined in another way.
 fn keeps(words: &str, given: &str, shape: Shape) -> bool {
-    let digits = |text: &str| {
-        text.replace(".0", "")
-            .chars()
-            .filter(char::is_ascii_digit)
-            .collect::<String>()
-    };
-    match shape {
-        Shape::Triples => Date::parse(given).is_some() || digits(words) == digits(given),
-        Shape::Attributes => {
-            let words = words.to_lowercase();
-            [given, without_disambiguation(given)]
-                .iter()
-                .any(|given| given.to_lowercase() == words)
-        }
+    let (words, title) = (
+        words.to_lowercase(),
+        without_disambiguation(given).to_lowercase(),
+    );
+    if shape == Shape::Attributes {
+        return words == given.to_lowercase() || words == title;
     }
+    let cut = |text: &str| -> Vec<String> {
+        let bare = |word: &str| {
+            word.trim_end_matches(".0")
+                .replace(['.', ',', '"', '(', ')'], "")
+        };
+        text.split(' ').map(bare).collect()
+    };
+    let (said, mut own) = (cut(&words), cut(&title));
+    // "English" says `English_language`.
+    own.pop_if(|last| title.contains(' ') && matches!(&**last, "language" | "people"));
+    let is_said = |word: &String| {
+        is_word_of(Class::Function, word)
+            || said
+                .iter()
+                .any(|said| said == word || *said == plural(word))
+    };
+    Date::parse(given).is_some() || own.iter().all(is_said)
+}
+
+/// Whether other words can stand for a value, as "footballer" can for `football`. A name has none.
+fn derives(words: &str, given: &str) -> bool {
+    let stem = |word: &str| word.to_lowercase().chars().take(4).collect::<String>();
+    let is_shared = |word: &str| given.split(' ').any(|own| stem(own) == stem(word));
+    !words.contains(char::is_uppercase) && words.split(' ').any(is_shared)
 }

@@ -16,14 +16,16 @@ pub const TABLES: RangeInclusive<u8> = 1..=7;
 pub enum Corpus {
     E2e,
     WebNlg,
+    WikiPerson,
 }
 
 impl Corpus {
-    /// The name that `utter fetch` knows it by.
+    /// The name that `utter fetch` knows it by, if it can be fetched.
     pub fn data_set(self) -> &'static str {
         match self {
             Self::E2e => "e2e",
             Self::WebNlg => "webnlg",
+            Self::WikiPerson => "wikiperson",
         }
     }
 }
@@ -33,6 +35,7 @@ impl fmt::Display for Corpus {
         formatter.pad(match self {
             Self::E2e => "E2E",
             Self::WebNlg => "WebNLG",
+            Self::WikiPerson => "Wikipedia person",
         })
     }
 }

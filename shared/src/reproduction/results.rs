@@ -14,14 +14,24 @@ pub enum ResultsError {
     Newer(u32),
     #[error("these are no results of `utter reproduce`: {0}")]
     Damaged(String),
-    #[error("there is no place for Table {0}; add the lines `{start}` and `{END}`", start = start(*.0))]
-    NoPlace(u8),
+    #[error("there is no place for Table {0}; add the lines `{1}` and `{END}`")]
+    NoPlace(u8, String),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Paper {
+    #[default]
+    Jagfeld,
+    Poulter,
 }
 
 /// Scores only: no text of a corpus is stored.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Results {
     version: u32,
+    #[serde(default)]
+    pub paper: Paper,
     pub table: u8,
     /// The paper, and each corpus with its licence.
     pub credits: Vec<String>,
@@ -149,13 +159,14 @@ impl Part {
 
 const END: &str = "<!-- end of table -->";
 
-fn start(table: u8) -> String {
-    format!("<!-- table {table} -->")
-}
-
 impl Results {
-    /// A table with the paper's figures alone.
+    /// One of Jagfeld et al.'s tables, with the paper's figures alone.
     pub fn of_paper(table: u8) -> Self {
+        Self::of(Paper::Jagfeld, table)
+    }
+
+    /// A table with the paper's figures alone.
+    pub fn of(paper: Paper, table: u8) -> Self {
         #[derive(Deserialize)]
         struct Numbered {
             table: u8,
@@ -163,22 +174,38 @@ impl Results {
             part: Part,
         }
         #[derive(Deserialize)]
-        struct Paper {
+        struct File {
             parts: Vec<Numbered>,
         }
-        let paper: Paper = toml::from_str(include_str!("data/paper.toml")).expect("it is tested");
-        let parts = paper.parts.into_iter().filter(|part| part.table == table);
+        let (source, authors) = match paper {
+            Paper::Jagfeld => (
+                include_str!("data/jagfeld.toml"),
+                "Jagfeld, Jenne and Vu (2018)",
+            ),
+            Paper::Poulter => (include_str!("data/poulter.toml"), "Poulter (2019)"),
+        };
+        let file: File = toml::from_str(source).expect("it is tested");
+        let parts = file.parts.into_iter().filter(|part| part.table == table);
         Self {
             version: VERSION,
+            paper,
             table,
-            credits: vec!["The paper's figures are from Jagfeld, Jenne and Vu (2018)".into()],
+            credits: vec![format!("The paper's figures are from {authors}")],
             parts: parts.map(|numbered| numbered.part).collect(),
             missing: Vec::new(),
         }
     }
 
-    pub fn file_name(table: u8) -> String {
-        format!("jagfeld-table-{table}.json")
+    pub fn file_name(&self) -> String {
+        format!("{:?}-table-{}.json", self.paper, self.table).to_lowercase()
+    }
+
+    /// `Table 2` of Jagfeld et al., or `Poulter's Table 4`.
+    pub fn name(&self) -> String {
+        match self.paper {
+            Paper::Jagfeld => format!("Table {}", self.table),
+            Paper::Poulter => format!("Poulter's Table {}", self.table),
+        }
     }
 
     pub fn parse(source: &str) -> Result<Self, ResultsError> {
@@ -210,7 +237,7 @@ impl Results {
                 let missing = self.missing.join(", ");
                 table.notes.push(format!("Not finished: {missing}."));
             }
-            let title = format!("Table {}. {}", self.table, part.title);
+            let title = format!("{}. {}", self.name(), part.title);
             format!("{emphasis}{title}{emphasis}\n\n{}", table.render(style))
         };
         let parts: Vec<_> = self.parts.iter().enumerate().map(render).collect();
@@ -219,13 +246,14 @@ impl Results {
 
     /// A Markdown page with this table between its two marks, in place of what was there.
     pub fn put_into(&self, page: &str) -> Result<String, ResultsError> {
-        let start = start(self.table);
+        let start = format!("<!-- {} -->", self.name().to_lowercase());
         let around = page.split_once(&start).and_then(|(before, rest)| {
             let (old, after) = rest.split_once(END)?;
             // Without its own end, a table would swallow all up to the end of the next.
             (!old.contains("<!--")).then_some((before, after))
         });
-        let (before, after) = around.ok_or(ResultsError::NoPlace(self.table))?;
+        let (before, after) =
+            around.ok_or_else(|| ResultsError::NoPlace(self.table, start.clone()))?;
         let table = self.render(Style::Markdown);
         Ok(format!("{before}{start}\n\n{table}\n{END}{after}"))
     }

@@ -201,7 +201,7 @@ pub(super) fn error_percentages(records: &[Record], reports: &[Report]) -> Vec<f
 fn add_diversity(part: &mut Part, splits: &Splits, models: &[Model]) -> Result<(), ScoreError> {
     let values = match splits.corpus {
         Corpus::E2e => Delexicalise::Names,
-        Corpus::WebNlg => Delexicalise::All,
+        Corpus::WebNlg | Corpus::WikiPerson => Delexicalise::All,
     };
     let texts = texts(models, |run| &run.dev);
     let comparison = diversity(&splits.dev, &texts, Some(&splits.train), values)?;

@@ -226,5 +226,8 @@ fn a_table_replaces_only_what_is_between_its_own_marks() {
     assert!(page.contains(&results.render(Style::Markdown)));
     assert_eq!(results.put_into(&page).as_ref(), Ok(&page));
     let unended = "<!-- table 2 --> prose <!-- table 3 --><!-- end of table -->";
-    assert_eq!(results.put_into(unended), Err(ResultsError::NoPlace(2)));
+    assert_eq!(
+        results.put_into(unended),
+        Err(ResultsError::NoPlace(2, "<!-- table 2 -->".into()))
+    );
 }

@@ -4,16 +4,19 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::{Description, Mode, Options, Output, Route, Source};
 use crate::check::{ErrorKind, RecordCheck, Report};
 use crate::neural::{DeviceError, Generator, Hypothesis, Prompt, Sequence, Voice};
-use crate::plan::{Plan, knob};
+use crate::plan::Plan;
 use crate::record::Record;
 use crate::rules::Act;
 
-/// The best plans among which a sample is drawn.
-const SAMPLED_PLANS: usize = 16;
+/// The plans that the planner offers.
+const SEARCHED_PLANS: usize = 24;
+/// What a plan's log-probability counts beside the mean of its text's symbols.
+const PLAN_WEIGHT: f32 = 0.05;
 /// How far a sample strays from the best text, on the scale of a mean log-probability.
 const TEMPERATURE: f32 = 0.12;
 
@@ -110,19 +113,16 @@ impl<'a> Chooser<'a> {
         options: &'a Options,
     ) -> Self {
         let check = voice.checker.prepare(record);
-        let wanted = effort
-            .plans
-            .max(if options.sample { SAMPLED_PLANS } else { 0 });
+        let is_guarded = options.mode == Mode::Guarded;
         let plans = match plan {
             Some(plan) => vec![(Some(plan.clone()), 0.0)],
-            None => voice.plans(record, &check, wanted),
+            None => voice.plans(record, &check, SEARCHED_PLANS, is_guarded),
         };
         let best = plans.first().map_or(0.0, |plan| plan.1);
         let plans = rank(plans, |plan| plan.1, drawing(record, options, 0));
         let attempt = |(plan, score): (Option<Plan>, f32)| {
-            let prompt =
-                voice.prompt(record, &check, plan.as_ref(), options.mode == Mode::Guarded)?;
-            let bonus = (score - best) * knob("LAMBDA", 0.05) as f32;
+            let prompt = voice.prompt(record, &check, plan.as_ref(), is_guarded)?;
+            let bonus = (score - best) * PLAN_WEIGHT;
             Some(Attempt {
                 plan,
                 bonus,
@@ -141,22 +141,22 @@ impl<'a> Chooser<'a> {
 
     fn choose(&self, found: Vec<(&Attempt, &Sequence)>) -> Option<Output> {
         let Options { mode, n_best, .. } = *self.options;
-        let length = knob("LEN", 0.0) as f32;
         let score = |(attempt, sequence): &(&Attempt, &Sequence)| {
-            (sequence.score + attempt.bonus + length * sequence.symbols.len() as f32) / TEMPERATURE
+            (sequence.score + attempt.bonus) / TEMPERATURE
         };
-        let mut seen = Vec::new();
+        let mut seen = FxHashSet::default();
         // Wording and checking cost more than the search, so only as many are done as are needed.
-        let worded = rank(found, score, drawing(self.record, self.options, 1)).filter_map(
-            |(attempt, sequence)| {
-                let (mut hypothesis, strays) = self.voice.word(&attempt.prompt, sequence);
-                hypothesis.candidate.score += attempt.bonus;
-                let text = &hypothesis.candidate.text;
-                let is_new = !text.is_empty() && !seen.contains(text);
-                seen.push(text.clone());
-                is_new.then_some((hypothesis, strays, &attempt.plan))
-            },
-        );
+        let ranked = rank(found, score, drawing(self.record, self.options, 1));
+        let worded = ranked.filter_map(|(attempt, sequence)| {
+            if mode == Mode::Guarded && !self.voice.has_precedent(&attempt.prompt, sequence) {
+                return None;
+            }
+            let (mut hypothesis, strays) = self.voice.word(&attempt.prompt, sequence);
+            hypothesis.candidate.score += attempt.bonus;
+            let text = &hypothesis.candidate.text;
+            let is_new = !text.is_empty() && seen.insert(text.clone());
+            is_new.then_some((hypothesis, strays, &attempt.plan))
+        });
         let judge = |(mut hypothesis, _, plan): (Hypothesis, usize, _)| {
             let report = self.check.check(&hypothesis.candidate.text);
             hypothesis.candidate.errors = error_points(&report, &hypothesis);
@@ -194,25 +194,21 @@ impl<'a> Chooser<'a> {
         self.output(chosen)
     }
 
-    /// Whether it is ended, as its dialogue act asks.
+    /// Whether it is ended, with its brackets closed, and asks if its dialogue act does.
     fn is_sound(&self, hypothesis: &Hypothesis) -> bool {
-        let (model, act, text) = (
-            &self.voice.model,
-            self.record.act.as_deref(),
-            &hypothesis.candidate.text,
-        );
+        let (model, text) = (&self.voice.model, &hypothesis.candidate.text);
         let asks = match &model.planning {
-            Some(planning) => planning.asks(act) == Some(true),
+            Some(planning) => planning.asks(self.record.act.as_deref()) == Some(true),
             None => Act::of(self.record).is_question,
         };
         // A model copies its corpus's missing full stops, unless no text of the corpus has one.
         let has_stop =
             text.ends_with(['.', '!', '?', '"']) || model.target_vocabulary.id(".").is_none();
-        let is_question = text.contains('?');
-        hypothesis.finished
-            && !hypothesis.has_stray_placeholder
-            && has_stop
-            && (is_question || !asks)
+        let is_closed = |text: &str| text.matches('(').count() == text.matches(')').count();
+        let is_bracketed =
+            is_closed(text) || !self.record.facts.iter().all(|fact| is_closed(&fact.value));
+        let is_whole = hypothesis.finished && !hypothesis.has_stray_placeholder;
+        is_whole && has_stop && is_bracketed && (text.contains('?') || !asks)
     }
 
     fn passes(&self, report: &Report) -> bool {

@@ -9,8 +9,11 @@ use super::choice::{Effort, Task, choose};
 use super::parts::{Part, Whole};
 use super::{Candidate, Description, Mode, Options, Output, Source};
 use crate::neural::{DeviceError, Generator};
-use crate::plan::{Plan, knob};
+use crate::plan::Plan;
 use crate::record::Record;
+
+/// How many plans the first search realises.
+const PLANS: usize = 12;
 
 /// How much wider the second search is.
 const WIDENING: usize = 4;
@@ -80,8 +83,7 @@ async fn faithful(
     beam: usize,
     options: &Options,
 ) -> Result<Vec<Option<Output>>, DeviceError> {
-    let plans = knob("PLANS", 3.0) as usize;
-    let first = Effort { plans, beam };
+    let first = Effort { plans: PLANS, beam };
     let mut outputs = choose(generator, tasks, &first, options).await?;
     let is_short = |output: &Output| output.n_best.len() < options.n_best;
     let open: Vec<_> = (0..tasks.len())
@@ -89,8 +91,11 @@ async fn faithful(
         .collect();
     let tasks: Vec<_> = open.iter().map(|&at| tasks[at]).collect();
     let second = Effort {
-        plans: plans * 2,
-        beam: (beam * WIDENING).max(options.n_best * 2),
+        plans: PLANS * 2,
+        beam: (beam * WIDENING).max(match generator.model().planning {
+            Some(_) => options.n_best,
+            None => options.n_best * WIDENING,
+        }),
     };
     for (at, wider) in open
         .into_iter()

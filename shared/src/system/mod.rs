@@ -8,12 +8,14 @@ mod guard;
 #[cfg(feature = "neural")]
 mod parts;
 mod shipped;
+mod tutor;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use description::{Description, Source, Span};
 pub use shipped::{RULES, fitting_pack, shipped_pack};
+pub use tutor::tutored;
 
 use crate::check::{Checker, ErrorKind, FactError};
 #[cfg(feature = "neural")]

@@ -90,8 +90,10 @@ impl<'a> Whole<'a> {
             false
         });
         let knows_act = whole.is_divisible || planning.asks(record.act.as_deref()).is_some();
-        let says_most =
-            whole.rest.is_empty() || (whole.is_divisible && own.len() >= whole.rest.len());
+        let says_most = whole.rest.is_empty()
+            || (whole.is_divisible
+                && record.shape == Shape::Attributes
+                && own.len() >= whole.rest.len());
         let mut part = (is_named && knows_act && says_most).then(|| whole.part(Vec::new(), &own));
         if let Some((part, plan)) = part.as_mut().zip(plan) {
             let is_said = |fact: usize| sayable[fact].is_some();
@@ -181,7 +183,7 @@ impl<'a> Whole<'a> {
         }
         let best = || {
             let check = self.voice.checker.prepare(&part.record);
-            self.voice.plans(&part.record, &check, 1).pop()?.0
+            self.voice.plans(&part.record, &check, 1, false).pop()?.0
         };
         let is_plannable = part.facts.len() <= MAX_FACTS;
         let mut groups = match part.plan.clone().or_else(|| is_plannable.then(best)?) {
@@ -228,9 +230,13 @@ impl<'a> Whole<'a> {
         {
             return self.written.remove(0).2;
         }
-        let said = record.facts.len() - self.context.len() - self.rest.len();
-        let joined =
-            (!self.written.is_empty() && said >= self.rest.len()).then(|| self.join(options));
+        // One whole text by a pack or `rules` reads better than a string of short ones, and after
+        // a text about several subjects, the "it" of `rules` would be unclear.
+        let (parts, rest) = (self.written.len(), self.rest.len());
+        let said = record.facts.len() - self.context.len() - rest;
+        let is_choppy = parts > 2 && 2 * said < 3 * parts && self.room() > 2;
+        let can_follow = rest == 0 || (record.shape == Shape::Attributes && said >= rest);
+        let joined = (parts > 0 && can_follow && !is_choppy).then(|| self.join(options));
         joined.flatten().unwrap_or_else(|| {
             let description = match fitting_pack(std::slice::from_ref(record)) {
                 Some((_, pack)) if self.is_divisible => pack.describe(record, options.seed),

@@ -15,6 +15,7 @@ use crate::output;
 
 #[derive(clap::Args)]
 #[command(
+    after_help = "Examples:\n  utter check products.csv texts.txt\n  utter check --mr 'name[Aromi], area[riverside]' --text 'Aromi is in the city centre.'",
     override_usage = "utter check [OPTIONS] <DATA> <OUTPUT>\n       utter check [OPTIONS] --mr <TEXT> <OUTPUT|--text <TEXT>>"
 )]
 #[command(mut_arg("mr", |arg| arg.conflicts_with(clap::builder::Resettable::Reset)))]

@@ -40,8 +40,10 @@ impl WordingsArgs {
 #[derive(clap::Subcommand)]
 pub enum Command {
     /// Learns wordings from records with reference texts, and writes them as a file to edit
+    #[command(after_help = "Example:\n  utter wordings learn described.csv --out wordings.toml")]
     Learn(Box<LearnArgs>),
     /// Prints a shipped wordings file, to copy and edit
+    #[command(after_help = "Example:\n  utter wordings show restaurants > mine.toml")]
     Show {
         #[arg(value_parser = PossibleValuesParser::new(SHIPPED_WORDINGS.map(|(name, _)| name)))]
         name: String,

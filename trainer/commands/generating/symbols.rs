@@ -49,11 +49,10 @@ impl Args {
 
     /// A planned model's input depends on the text, so there is one for each.
     fn print_lessons(&self, records: &[Record]) -> Result<()> {
-        let (planning, _) = Planning::learn(records);
-        let (lessons, cleaning) = planning.lessons(records, &planning.checker()?);
+        let (planning, lessons, cleaning, _) = Planning::learn(records);
         review::tell_preparation(&planning, cleaning);
         let mut out = output::stdout();
-        for Lesson { source, target } in lessons {
+        for Lesson { source, target, .. } in lessons {
             match self.inputs {
                 true => writeln!(out, "{source}")?,
                 false => writeln!(out, "{source}\t{target}")?,

@@ -12,6 +12,7 @@ use crate::output;
 use crate::systems::MODELS;
 
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  utter systems --json")]
 pub struct Args {
     /// Print JSON lines
     #[arg(long)]

@@ -9,6 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use utter_shared::neural::{
     Checkpoint, Corpus, CorpusError, RECIPES, Recipe, fingerprint, hold_out,
 };
+use utter_shared::record::Record;
+use utter_shared::system::tutored;
 
 use crate::device::DeviceChoice;
 use crate::input::{self, ReadArgs};
@@ -23,6 +25,9 @@ Examples:
 
 const DEFAULT_RECIPE: &str = "plan";
 const DEFAULT_SEED: u64 = 1;
+
+/// How many texts a recipe's tutor writes.
+const TUTORED: usize = 9000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -72,16 +77,6 @@ impl Args {
         };
         let named = self.recipe.as_deref().map(read_recipe).transpose()?;
         let mut data = self.read.load(&self.data)?;
-        let texts = data
-            .records
-            .iter()
-            .map(|record| record.references.len())
-            .sum();
-        let facts = data.records.iter().flat_map(|record| &record.facts);
-        let properties = facts
-            .map(|fact| &fact.property)
-            .collect::<HashSet<_>>()
-            .len();
         let recipe = match (named, &saved) {
             (Some(recipe), _) => recipe,
             (None, Some(saved)) => saved.model.recipe.clone(),
@@ -90,8 +85,7 @@ impl Args {
                 read_recipe(DEFAULT_RECIPE)?
             }
         };
-        let recipe = recipe.fitted(texts, properties);
-        let recipe = recipe.with(&self.set)?;
+        let recipe = fit(recipe, &self.set, &data.records)?;
         let seed = (self.seed.or(saved.as_ref().map(|s| s.model.seed))).unwrap_or(DEFAULT_SEED);
         if let Some(saved) = &saved {
             ensure_same_settings(saved, &recipe, seed)?;
@@ -107,6 +101,16 @@ impl Args {
             None => (data.name.clone(), hold_out(&mut data.records, seed)),
         };
         let fingerprints = [fingerprint(&data.records), fingerprint(&dev)];
+        let mut dev_texts = dev.clone();
+        if !recipe.tutor.is_empty() {
+            for (records, count) in [(&mut data.records, TUTORED), (&mut dev_texts, TUTORED / 10)] {
+                let name = &recipe.tutor;
+                let more = tutored(records, name, count, seed);
+                records.extend(more.with_context(|| {
+                    format!("the tutor `{name}` is neither rules nor a shipped pack")
+                })?);
+            }
+        }
         let (mut checkpoint, train) = match saved {
             Some(mut saved) => {
                 ensure_same_data(&saved, fingerprints)?;
@@ -132,7 +136,7 @@ impl Args {
         if let Some((planning, cleaning)) = planning.as_ref().zip(train.cleaning) {
             review::tell_preparation(planning, cleaning);
         }
-        let dev_corpus = match Corpus::new(&checkpoint.model, &dev) {
+        let dev_corpus = match Corpus::new(&checkpoint.model, &dev_texts) {
             Err(CorpusError::Unaligned(_)) => {
                 eprintln!(
                     "no dev text says just its facts, so perplexity is measured on the training texts"
@@ -157,6 +161,22 @@ impl Args {
         }
         Ok(status)
     }
+}
+
+/// The recipe at the size that suits the data, with the user's changes on top.
+fn fit(recipe: Recipe, changes: &[String], records: &[Record]) -> Result<Recipe> {
+    let changed = recipe.with(changes)?;
+    let texts: usize = records.iter().map(|record| record.references.len()).sum();
+    let tutored = if changed.tutor.is_empty() { 0 } else { TUTORED };
+    let facts = records.iter().flat_map(|record| &record.facts);
+    let properties: HashSet<_> = facts.map(|fact| &fact.property).collect();
+    let fitted = changed
+        .fitted(texts + tutored, properties.len())
+        .with(changes)?;
+    Ok(Recipe {
+        fit_to_data: false,
+        ..fitted
+    })
 }
 
 pub fn read_recipe(name: &str) -> Result<Recipe> {

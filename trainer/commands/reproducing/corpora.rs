@@ -8,6 +8,9 @@ use utter_shared::reproduction::{Corpus, Splits, SymbolCounts};
 
 use crate::input::{ReadArgs, catalogue};
 
+const PERSON_CREDIT: &str =
+    "The Wikipedia person set, by Wang et al. (2018); its text is Wikipedia's, under CC BY-SA 3.0";
+
 pub struct Split {
     /// As a command takes it for DATA.
     pub path: PathBuf,
@@ -27,22 +30,33 @@ impl RawCorpus {
     pub fn load(corpus: Corpus, folder: Option<&Path>) -> Result<Self> {
         let name = corpus.data_set();
         let set = catalogue::data_sets().into_iter().find(|s| s.name == name);
-        let set = set.expect("the catalogue has both corpora");
-        let subfolder = match corpus {
-            Corpus::E2e => "e2e",
-            Corpus::WebNlg => "webnlg2017",
+        let locate = |split: &str| -> Result<PathBuf> {
+            let known = set
+                .iter()
+                .flat_map(|set| &set.splits)
+                .find(|known| known.name == split);
+            let Some(folder) = folder else {
+                ensure!(
+                    set.is_some(),
+                    "the {corpus} set cannot be fetched; give --data a folder with {name}/{split}.jsonl"
+                );
+                return Ok(format!("{name}:{split}").into());
+            };
+            let file = known.map_or(format!("{split}.jsonl"), |known| known.path.clone());
+            let path = Self::subfolder(corpus, folder).join(file);
+            let fetch = set
+                .as_ref()
+                .map(|_| format!(", or leave out --data and run `utter fetch {name}`"));
+            ensure!(
+                path.exists(),
+                "there is no {}; put {corpus}'s {split} set there{}",
+                path.display(),
+                fetch.unwrap_or_default()
+            );
+            Ok(path)
         };
         let load = |split: &str| -> Result<Split> {
-            let known = set.splits.iter().find(|known| known.name == split);
-            let path = match folder.zip(known) {
-                Some((folder, known)) => folder.join(subfolder).join(&known.path),
-                None => format!("{name}:{split}").into(),
-            };
-            ensure!(
-                folder.is_none() || path.exists(),
-                "there is no {}; put {corpus}'s {split} set there, or leave out --data and run `utter fetch {name}`",
-                path.display()
-            );
+            let path = locate(split)?;
             let data = ReadArgs::default().load(&path)?;
             let has_texts = data.reference_count() > 0;
             ensure!(has_texts, "{} has no reference texts", data.name);
@@ -50,10 +64,20 @@ impl RawCorpus {
         };
         Ok(Self {
             corpus,
-            credit: format!("{}; {}", set.credit, set.licence),
+            credit: set.as_ref().map_or(PERSON_CREDIT.into(), |set| {
+                format!("{}; {}", set.credit, set.licence)
+            }),
             train: load("train")?,
             dev: load("dev")?,
             test: load("test")?,
+        })
+    }
+
+    pub fn subfolder(corpus: Corpus, folder: &Path) -> PathBuf {
+        folder.join(if corpus == Corpus::WebNlg {
+            "webnlg2017"
+        } else {
+            corpus.data_set()
         })
     }
 

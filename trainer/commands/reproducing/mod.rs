@@ -1,4 +1,4 @@
-//! Rerunning the experiments of Jagfeld et al. (2018).
+//! Rerunning the papers' experiments.
 
 mod corpora;
 mod reproduce;
@@ -11,9 +11,9 @@ use anyhow::{Context, Result};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Rerun the tables of Jagfeld et al. (2018), and print them beside the paper's
+    /// Reruns the tables of Jagfeld et al. (2018) and Poulter (2019), and prints them beside the papers'
     Reproduce(reproduce::Args),
-    /// Make training data with the two restaurant templates of Jagfeld et al. (2018)
+    /// Makes training data with the two restaurant templates of Jagfeld et al. (2018)
     #[command(alias = "synthesize")]
     Synthesise(synthesise::Args),
 }

@@ -9,7 +9,10 @@ use anyhow::{Context, Result};
 use indicatif::HumanDuration;
 use serde_json::json;
 use utter_shared::metrics::Style;
-use utter_shared::reproduction::{Evidence, Log, Results, Run, TABLES, corpora_for, runs_for};
+use utter_shared::reproduction::{
+    Corpus, Evidence, Log, POULTER_TABLES, Paper, Results, Run, TABLES, corpora_for,
+    poulter_results, poulter_run, runs_for,
+};
 
 use super::corpora::RawCorpus;
 use super::runs::RunFolder;
@@ -21,15 +24,16 @@ Examples:
   utter fetch e2e && utter reproduce 7
   utter reproduce 2 3 --seeds 10 --list
   utter reproduce 2 3 --seeds 10 --run $SLURM_ARRAY_TASK_ID
+  utter reproduce poulter-4 poulter-5 --data corpora
   utter reproduce --finished --results results --page docs/results.md";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The paper's tables, from 1 to 7 [default: all]
+    /// Jagfeld et al.'s tables, from 1 to 7, or poulter-4 and poulter-5 [default: all that there is data for]
     #[arg(value_name = "TABLE", value_delimiter = ',', value_parser = table)]
-    tables: Vec<u8>,
-    /// A folder that holds e2e/ and webnlg2017/ [default: what `utter fetch` downloaded]
+    tables: Vec<TableName>,
+    /// A folder that holds e2e/, webnlg2017/ and wikiperson/ [default: what `utter fetch` downloaded]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
     /// Where each run has its folder
@@ -61,16 +65,55 @@ pub struct Args {
     json: bool,
 }
 
-fn table(text: &str) -> Result<u8, String> {
-    let table = text.parse().ok().filter(|table| TABLES.contains(table));
-    table.ok_or_else(|| format!("the tables are {} to {}", TABLES.start(), TABLES.end()))
+type TableName = (Paper, u8);
+
+fn all_tables() -> impl Iterator<Item = TableName> {
+    let jagfeld = TABLES.map(|table| (Paper::Jagfeld, table));
+    jagfeld.chain(POULTER_TABLES.map(|table| (Paper::Poulter, table)))
+}
+
+fn table(text: &str) -> Result<TableName, String> {
+    let (paper, number) = match text.strip_prefix("poulter-") {
+        Some(number) => (Paper::Poulter, number),
+        None => (Paper::Jagfeld, text),
+    };
+    let table =
+        all_tables().find(|&known| number.parse().is_ok_and(|number| known == (paper, number)));
+    table.ok_or_else(|| {
+        format!(
+            "the tables are {} to {}, poulter-4 and poulter-5",
+            TABLES.start(),
+            TABLES.end()
+        )
+    })
 }
 
 impl Args {
+    fn tables_of(&self, paper: Paper) -> Vec<u8> {
+        self.tables
+            .iter()
+            .filter(|table| table.0 == paper)
+            .map(|table| table.1)
+            .collect()
+    }
+
     pub fn run(mut self) -> Result<()> {
-        let is_asked = |table: &u8| self.tables.is_empty() || self.tables.contains(table);
-        self.tables = TABLES.filter(is_asked).collect();
-        let runs = runs_for(&self.tables, self.seeds);
+        let has_people = self
+            .data
+            .iter()
+            .any(|data| RawCorpus::subfolder(Corpus::WikiPerson, data).is_dir());
+        let is_asked = |table: &TableName| match self.tables[..] {
+            [] => table.0 == Paper::Jagfeld || has_people,
+            _ => self.tables.contains(table),
+        };
+        self.tables = all_tables().filter(is_asked).collect();
+        let (jagfeld, poulter) = (
+            self.tables_of(Paper::Jagfeld),
+            self.tables_of(Paper::Poulter),
+        );
+        let mut runs = runs_for(&jagfeld, self.seeds);
+        // Last, so that the others keep their numbers.
+        runs.extend((!poulter.is_empty()).then(poulter_run));
         if let Some(name) = &self.run {
             let folder = RunFolder::new(&self.runs, find(name, &runs)?);
             if folder.is_finished() {
@@ -81,25 +124,43 @@ impl Args {
             return self.finish(&[folder], &[corpus]);
         }
         let folders = runs.into_iter().map(|run| RunFolder::new(&self.runs, run));
-        let folders: Vec<_> = folders.collect();
+        let mut folders: Vec<_> = folders.collect();
         if self.list {
             return self.print_list(&folders);
         }
 
         // Whatever is wrong with the data or the page shows before hours of training.
         let load = |corpus| RawCorpus::load(corpus, self.data.as_deref());
-        let corpora = corpora_for(&self.tables).into_iter().map(load);
-        let corpora: Vec<_> = corpora.collect::<Result<_>>()?;
+        let people = (!poulter.is_empty()).then_some(Corpus::WikiPerson);
+        let corpora = corpora_for(&jagfeld).into_iter().chain(people).map(load);
+        let mut corpora: Vec<_> = corpora.collect::<Result<_>>()?;
         if let Some(page) = &self.page {
-            let blank: Vec<_> = self.tables.iter().map(|&t| Results::of_paper(t)).collect();
-            with_tables(page, &blank)?;
+            let blank = self
+                .tables
+                .iter()
+                .map(|&(paper, table)| Results::of(paper, table));
+            with_tables(page, &blank.collect::<Vec<_>>())?;
         }
         if !self.finished {
             self.finish(&folders, &corpora)?;
         }
+        let mut last = Vec::new();
+        if people.is_some()
+            && let Some((folder, corpus)) = folders.pop().zip(corpora.pop())
+        {
+            let written = folder
+                .is_finished()
+                .then(|| folder.read_dev(&corpus))
+                .transpose()?;
+            let splits = corpus.into_splits(false);
+            for table in poulter {
+                last.push(poulter_results(table, &splits, written.as_ref())?);
+            }
+        }
         let evidence = self.gather(&folders, corpora)?;
         let results = |&table: &u8| evidence.results(table).context(format!("Table {table}"));
-        let tables: Vec<_> = self.tables.iter().map(results).collect::<Result<_>>()?;
+        let mut tables: Vec<_> = jagfeld.iter().map(results).collect::<Result<_>>()?;
+        tables.extend(last);
         self.store(&tables)?;
         self.print(&tables)
     }
@@ -150,7 +211,8 @@ impl Args {
         let (finished, missing): (Vec<_>, Vec<_>) = folders.iter().partition(|f| f.is_finished());
         let read = |folder: &RunFolder| folder.read(corpus_of(folder.run, &corpora));
         let finished = finished.into_iter().map(read).collect::<Result<_>>()?;
-        let splits = |corpus: RawCorpus| corpus.into_splits(self.tables.contains(&1));
+        let splits =
+            |corpus: RawCorpus| corpus.into_splits(self.tables.contains(&(Paper::Jagfeld, 1)));
         Ok(Evidence {
             finished,
             missing: missing.iter().map(|folder| folder.run).collect(),
@@ -163,7 +225,7 @@ impl Args {
             let shown = folder.display();
             fs::create_dir_all(folder).with_context(|| format!("cannot make {shown}"))?;
             for results in tables {
-                let path = folder.join(Results::file_name(results.table));
+                let path = folder.join(results.file_name());
                 let json = serde_json::to_string_pretty(results)?;
                 output::write_atomically(&path, |out| Ok(writeln!(out, "{json}")?))?;
             }

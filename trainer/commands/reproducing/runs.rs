@@ -6,7 +6,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use clap::ValueEnum;
-use utter_shared::reproduction::{Finished, Log, Run};
+use utter_shared::reproduction::{Corpus, Finished, Log, Run};
 
 use super::corpora::{RawCorpus, Split};
 use super::{synthesise, utter};
@@ -15,6 +15,7 @@ use crate::input;
 
 const LOG: &str = "log.jsonl";
 const DEV_TEXTS: &str = "dev.txt";
+const GUARDED_DEV_TEXTS: &str = "dev-guarded.txt";
 const TEST_TEXTS: &str = "test.txt";
 
 /// For a model of templates: the files of its test hypotheses, and the options that order them.
@@ -71,6 +72,8 @@ impl RunFolder {
         train.args(["--recipe", &self.run.experiment.recipe]);
         train.args(["--seed", &self.run.seed.to_string()]);
         train.arg("--out").arg(&self.path);
+        // Standard output is for the tables.
+        train.stdout(std::io::stderr());
         self.execute(train.args(resumes.then_some("--resume")), device)?;
 
         let generate = |split: &Split, options: &[&str], name: &str| -> Result<()> {
@@ -79,6 +82,9 @@ impl RunFolder {
             generate.arg("--out").arg(self.path.join(name));
             self.execute(generate.args(options), device)
         };
+        if corpus.corpus == Corpus::WikiPerson {
+            generate(&corpus.dev, &[], GUARDED_DEV_TEXTS)?;
+        }
         generate(&corpus.dev, &["--raw"], DEV_TEXTS)?;
         generate(&corpus.test, &["--raw"], TEST_TEXTS)?;
         for &(name, order) in self.hypotheses() {
@@ -108,6 +114,12 @@ impl RunFolder {
             self.run
         );
         Ok(())
+    }
+
+    /// The dev texts of Poulter's tables: raw, and guarded.
+    pub fn read_dev(&self, corpus: &RawCorpus) -> Result<[Vec<String>; 2]> {
+        let read = |name| input::read_outputs(&self.path.join(name), &corpus.dev.data);
+        Ok([read(DEV_TEXTS)?, read(GUARDED_DEV_TEXTS)?])
     }
 
     pub fn read(&self, corpus: &RawCorpus) -> Result<Finished> {

@@ -191,26 +191,61 @@ pub fn cross_entropy<S: Simd>(simd: S, logits: &mut [f32], target: usize, factor
     normaliser - wanted
 }
 
+/// The most symbols that [`best`] ranks by counting, which has no branch to mispredict.
+const MOST_COUNTED: usize = 64;
+
+/// How many of `values` are above `value`, or equal to it and earlier than `place`.
+#[inline(always)]
+fn rank(values: &[f32; MOST_COUNTED], place: usize) -> usize {
+    let value = values[place];
+    let is_ahead = |(&other, at): (&f32, u32)| {
+        u32::from((other > value) | (other == value) & (at < place as u32))
+    };
+    values.iter().zip(0..).map(is_ahead).sum::<u32>() as usize
+}
+
 /// Fills `out` with pairs of log-probability and id, best first, and the lower id on a tie.
+///
+/// A vocabulary starts with its commonest symbols, so its first block sets a bar that few later
+/// ones reach.
 #[inline(always)]
 pub fn best<S: Simd>(simd: S, logits: &mut [f32], out: &mut [f32]) {
-    const BLOCK: usize = 64;
     let (pairs, _) = out.as_chunks_mut::<2>();
     pairs.fill([f32::NEG_INFINITY, 0.0]);
     let last = pairs.len() - 1;
-    for (index, block) in logits.chunks(BLOCK).enumerate() {
+    let mut counted = 0;
+    if let Some(first) = logits
+        .first_chunk()
+        .filter(|first| first.iter().fold(true, |all, l| all & l.is_finite()))
+    {
+        let mut ranked = [[0.0; 2]; MOST_COUNTED];
+        for id in 0..MOST_COUNTED {
+            ranked[rank(first, id)] = [first[id], id as f32];
+        }
+        pairs
+            .iter_mut()
+            .zip(ranked)
+            .for_each(|(pair, ranked)| *pair = ranked);
+        counted = 1;
+    }
+    for (index, block) in logits.chunks(MOST_COUNTED).enumerate().skip(counted) {
         let bar = pairs[last][0];
-        if block.len() == BLOCK && largest(simd, block) <= bar {
+        if block.len() == MOST_COUNTED && largest(simd, block) <= bar {
             continue;
         }
-        for (id, &logit) in (index * BLOCK..).zip(block) {
+        let mut above = (block.iter().enumerate()).fold(0u64, |bits, (at, &logit)| {
+            bits | u64::from(logit > bar) << at
+        });
+        while above != 0 {
+            let at = above.trailing_zeros() as usize;
+            above &= above - 1;
+            let (logit, mut place) = (block[at], last);
             if logit > pairs[last][0] {
-                let mut place = last;
                 while place > 0 && logit > pairs[place - 1][0] {
                     pairs[place] = pairs[place - 1];
                     place -= 1;
                 }
-                pairs[place] = [logit, id as f32];
+                pairs[place] = [logit, (index * MOST_COUNTED + at) as f32];
             }
         }
     }
