@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 
-use super::align::{Aligned, Role, Sentence, Token};
+use super::align::{Aligned, Form, Role, Sentence, Token};
 use super::graph::Graph;
 use super::grounds::is_free;
 use super::planner::bit;
@@ -233,6 +233,8 @@ impl Teacher<'_> {
         let allowed: FxHashSet<_> = allowed.iter().collect();
         let (mut target, mut named) = (Vec::new(), 0);
         for token in tokens.iter().flatten() {
+            let owns =
+                matches!(*token, Token::Naming(entity, Form::His) if named & bit(entity) == 0);
             target.push(match token {
                 Token::Word(word)
                     if is_free(word)
@@ -248,6 +250,8 @@ impl Teacher<'_> {
                     symbol
                 }
             });
+            // A text cannot open with "his", so a name has taken its place.
+            target.extend(owns.then_some("'s"));
         }
         (named == sketch.complete).then(|| Lesson {
             source: sketch.source.join(" "),

@@ -14,7 +14,8 @@ use super::planner::{Tie, ends};
 use super::sketch::Sketch;
 use super::{Plan, count};
 
-/// Among this many cases of a property, a single one is likely a writer's slip.
+/// Among this many cases of a property, a single one is likely a writer's slip. A value's
+/// lead, which has a `_`, is held to a stricter count, since it words the relation.
 const MANY: usize = 400;
 
 /// A property, and something that a plan or a text does with it; or a word after a space, and the next.
@@ -34,8 +35,14 @@ impl Precedents {
             });
         }
         let usual = |(property, own): (String, BTreeMap<String, usize>)| {
-            let least = 1 + usize::from(own.values().sum::<usize>() >= MANY);
-            let own = own.into_iter().filter(|&(_, count)| count >= least);
+            let all: usize = own.values().sum();
+            let least = |case: &str| match case.contains('_') && all >= MANY / 4 {
+                true => (all / MANY).max(2),
+                false => 1 + usize::from(all >= MANY),
+            };
+            let own = own
+                .into_iter()
+                .filter(|(case, count)| *count >= least(case));
             (property, own.map(|(case, _)| case).collect())
         };
         Self(counts.into_iter().map(usual).collect())
@@ -85,17 +92,22 @@ fn shown<'a>(symbols: &[&'a str], at: Option<usize>) -> &'a str {
     }
 }
 
-/// The two symbols before the one at `at`; or, if those hold no word, the two after it.
+/// The two symbols before the one at `at`, articles aside; or, at a sentence's start, the two after it.
 pub fn lead(symbols: &[&str], at: usize) -> String {
-    let shown = |at| shown(symbols, at);
-    let near = shown(at.checked_sub(1));
-    let far = if near == "." {
-        "."
-    } else {
-        shown(at.checked_sub(2))
-    };
-    match (far, near) {
-        (".", "." | "the" | "a") => format!("_ {} {}", shown(Some(at + 1)), shown(Some(at + 2))),
-        _ => format!("{far} {near} _"),
+    let is_telling = |symbol: &&str| !matches!(*symbol, "a" | "the");
+    let mut before = (0..at)
+        .rev()
+        .map(|at| shown(symbols, Some(at)))
+        .filter(is_telling);
+    let mut after = (at + 1..symbols.len())
+        .map(|at| shown(symbols, Some(at)))
+        .filter(is_telling);
+    match before.next().unwrap_or(".") {
+        "." => format!(
+            "_ {} {}",
+            after.next().unwrap_or("."),
+            after.next().unwrap_or(".")
+        ),
+        near => format!("{} {near} _", before.next().unwrap_or(".")),
     }
 }

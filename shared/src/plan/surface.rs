@@ -98,6 +98,11 @@ impl Surfaces {
         adjective().or_else(|| Some(self.other.get(value)?.into()))
     }
 
+    pub fn takes_the(&self, value: &str, shape: Shape) -> bool {
+        let learned = self.takes_the.get(value).copied();
+        learned.unwrap_or_else(|| needs_the(&self.plain(value, shape)))
+    }
+
     /// What the model is told of a value that it does not see.
     pub fn kinds(&self, value: &str, shape: Shape, shows_head: bool, symbols: &mut Vec<String>) {
         let plain = self.plain(value, shape);
@@ -113,10 +118,13 @@ impl Surfaces {
             None if starts_with_figure => Some("%figures"),
             None if plain.contains(" and ") && plain.contains(", ") => Some("%list"),
             None if plain.starts_with(char::is_lowercase) && is_plural(&plain) => Some("%things"),
-            None if plain.starts_with(char::is_lowercase) => Some("%thing"),
+            // In a table the property tells that, and a new value may have a capital.
+            None if plain.starts_with(char::is_lowercase) && shape == Shape::Triples => {
+                Some("%thing")
+            }
             None => None,
         };
-        let takes_the = (self.takes_the.get(value).copied()).unwrap_or_else(|| needs_the(&plain));
+        let takes_the = self.takes_the(value, shape);
         let has_other = self.other(value, shape).is_some();
         let flags = [
             kind,
@@ -139,9 +147,7 @@ impl Surfaces {
                 .filter(|&(other, _)| other != entity);
             others.map(|(_, other)| plain_value(other.value, graph.record.shape))
         };
-        !graph.entities[entity].value.starts_with('"')
-            && others().any(|other| other == tail)
-            && !others().any(|other| other.starts_with(short))
+        others().any(|other| other == tail) && !others().any(|other| other.starts_with(short))
     }
 
     /// The words for an entity. A pronoun needs a gender from the record, or a name takes its place.
@@ -322,12 +328,14 @@ fn keeps(words: &str, given: &str, shape: Shape) -> bool {
     // "English" says `English_language`.
     own.pop_if(|last| title.contains(' ') && matches!(&**last, "language" | "people"));
     let is_said = |word: &String| {
-        is_word_of(Class::Function, word)
+        is_word_of(Class::Linker, word)
             || said
                 .iter()
                 .any(|said| said == word || *said == plural(word))
     };
-    Date::parse(given).is_some() || own.iter().all(is_said)
+    // "Acta Math. Hungar" has lost its last full stop.
+    let is_cut = title.strip_suffix('.') == Some(&words);
+    Date::parse(given).is_some() || !is_cut && own.iter().all(is_said)
 }
 
 /// Whether other words can stand for a value, as "footballer" can for `football`. A name has none.

@@ -27,8 +27,8 @@ const RIVAL_SHARE: f32 = 0.15;
 pub struct Usage {
     ids: FxHashMap<String, u32>,
     sentences: Vec<Used>,
-    /// How often each word was used, and how often to say what something is.
-    classing: FxHashMap<u32, [u32; 2]>,
+    /// How often each word was used, how often to say what something is, and how often as the noun.
+    classing: FxHashMap<u32, [u32; 3]>,
 }
 
 struct Used {
@@ -105,15 +105,19 @@ impl Usage {
             (0..roles.len()).filter(|&fact| roles[fact] == Role::Copied),
         );
         let (tokens, mut words): (Vec<_>, _) = (sentence.tokens().collect(), Vec::new());
-        for (token, is_class) in tokens.iter().zip(classes(&tokens)) {
+        let classes = classes(&tokens);
+        for (at, token) in tokens.iter().enumerate() {
             if let Token::Word(word) = token
                 && !is_free(word)
                 && !own.contains(word)
             {
                 // No word has a space, so none is taken for a property.
                 let word = self.id(&format!("{word} "));
-                let [all, classing] = self.classing.entry(word).or_default();
-                (*all, *classing) = (*all + 1, *classing + u32::from(is_class));
+                let is_noun = classes[at] && classes.get(at + 1) != Some(&true);
+                let counts = self.classing.entry(word).or_default().iter_mut();
+                counts
+                    .zip([true, classes[at], is_noun])
+                    .for_each(|(count, is)| *count += u32::from(is));
                 words.push(word);
             }
         }
@@ -189,14 +193,14 @@ impl Usage {
                 (count > 1 || uses < 20) && count as f32 >= share * uses as f32
             };
             let is_copied = keys[0].pair != wide;
-            let [all, classing] = self.classing[&word];
+            let [all, classing, as_noun] = self.classing[&word];
             let is_class = is_copied && 5 * classing >= all;
             if is_class && keys[0].subject.is_some() {
-                // That a subject is a dish does not follow from its country.
+                // That a subject is a dish does not follow from its country, and "popular" from nothing.
                 let subjects = tally(keys.iter().filter_map(|key| key.subject));
                 subjects
                     .into_iter()
-                    .filter(|&(_, count)| count > 1)
+                    .filter(|&(_, count)| count > 1 && 3 * as_noun >= classing)
                     .for_each(|(subject, _)| ground(subject));
                 continue;
             }

@@ -79,7 +79,7 @@ impl Site {
         let first = values.next().and_then(Result::ok).unwrap_or_default();
         if first.get("parts").is_some() {
             let results = Results::parse(text).map_err(SiteError::unreadable)?;
-            let title = format!("Table {}", results.table);
+            let title = results.name();
             self.list(&title, ReportKind::Paper, json(&results));
         } else if first.get("loss").is_some() {
             self.list(title, ReportKind::Curve, json(&Curve::of_log(text)?));

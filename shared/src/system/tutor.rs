@@ -1,15 +1,18 @@
 //! More training texts for a small corpus, written by a pack or by `rules`.
 
+use std::collections::BTreeMap;
+
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rayon::prelude::*;
 
 use super::{RULES, shipped_pack};
-use crate::record::{Fact, Record};
-use crate::rules;
+use crate::record::{Fact, Record, Shape};
+use crate::rules::{self, gender_given_by};
 
 /// The most texts that a tutor writes for one record.
-const MOST_EACH: usize = 40;
+const MOST_EACH: usize = 50;
 
 /// About `count` records, each a random part of one of `records`, with the tutor's text for it.
 ///
@@ -25,6 +28,17 @@ pub fn tutored(records: &[Record], tutor: &str, count: usize, seed: u64) -> Opti
         None => rules::describe(record, seed).text,
     };
     let each = count.div_ceil(records.len().max(1)).min(MOST_EACH);
+    let mut lenders: BTreeMap<&str, Vec<&Record>> = BTreeMap::new();
+    for record in records.iter().take(count) {
+        for fact in record
+            .facts
+            .iter()
+            .filter(|fact| record.shape == Shape::Attributes && !fact.names_subject())
+        {
+            lenders.entry(&fact.property).or_default().push(record);
+        }
+    }
+    let lenders: Vec<_> = lenders.into_iter().collect();
     let write = |(record, draw): (&Record, u64)| {
         let mut rng = Pcg64::seed_from_u64(record.seed(seed ^ draw << 32));
         let share = if draw == 0 {
@@ -39,9 +53,30 @@ pub fn tutored(records: &[Record], tutor: &str, count: usize, seed: u64) -> Opti
             references: Vec::new(),
             ..record.clone()
         };
+        // Another record lends a property, so that a rare one is met in many settings.
+        if let Some((property, lenders)) = lenders.choose(&mut rng).filter(|_| draw % 2 == 1)
+            && let Some((lender, first)) = lenders.choose(&mut rng).zip(record.facts.first())
+        {
+            part.facts
+                .retain(|fact| fact.property != *property || fact.names_subject());
+            let lent = lender
+                .facts
+                .iter()
+                .filter(|fact| fact.property == *property);
+            part.facts.extend(lent.map(|fact| Fact {
+                subject: first.subject.clone(),
+                ..fact.clone()
+            }));
+        }
         let mut text = describe(&part, draw);
         // Few records give a gender, so some people are lent one, to teach the words for it.
-        if (text.contains(". They ") || text.contains(". Their ")) && draw % 3 == 1 {
+        if (text.contains(". They ") || text.contains(". Their "))
+            && draw % 3 == 1
+            && part
+                .facts
+                .iter()
+                .all(|fact| gender_given_by(fact).is_none())
+        {
             let gender = if rng.random() { "female" } else { "male" };
             let lent = Fact::new(&part.facts[0].subject, "sex or gender", gender);
             part.facts.push(lent);

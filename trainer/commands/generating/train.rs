@@ -27,7 +27,7 @@ const DEFAULT_RECIPE: &str = "plan";
 const DEFAULT_SEED: u64 = 1;
 
 /// How many texts a recipe's tutor writes.
-const TUTORED: usize = 9000;
+const TUTORED: usize = 20_000;
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -95,21 +95,21 @@ impl Writer<'_> {
         if is_backward {
             self.sketch.source.push("<".into());
         } else if let Some(subject) = subject {
-            self.add_entity(subject, None);
+            self.add_entity(subject, None, None);
         }
         self.sketch.source.extend(relation);
         if let Some(object) = object {
-            self.add_entity(object, Some((fact, &placeholder)));
+            self.add_entity(object, Some(fact), Some(&placeholder));
         }
         if let Some(subject) = subject.filter(|_| is_backward) {
             self.sketch.source.push("of".into());
-            self.add_entity(subject, None);
+            self.add_entity(subject, Some(fact), None);
         }
     }
 
-    /// `said` is the fact whose value the entity is here, with its property's placeholder.
-    fn add_entity(&mut self, entity: usize, said: Option<(usize, &str)>) {
-        let placeholder = said.map(|(_, placeholder)| placeholder);
+    /// `says` is the fact that naming the entity completes, and `placeholder` that of the property whose
+    /// value it is here.
+    fn add_entity(&mut self, entity: usize, says: Option<usize>, placeholder: Option<&str>) {
         let Sketch {
             planning,
             graph,
@@ -135,7 +135,7 @@ impl Writer<'_> {
                 slots.push(Slot {
                     symbol: format!("{symbol}{ending}"),
                     filler: Filler::Entity(entity, form),
-                    says: said.map(|(fact, _)| fact).filter(|_| before != 0),
+                    says: says.filter(|_| names != 0),
                     rule: Move {
                         after,
                         before,

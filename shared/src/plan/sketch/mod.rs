@@ -53,7 +53,7 @@ struct Slot {
     symbol: String,
     filler: Filler,
     rule: Move,
-    /// The fact whose value it is the first to name.
+    /// The fact that is complete once it names its entity for the first time.
     says: Option<usize>,
 }
 

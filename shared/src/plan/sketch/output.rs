@@ -1,8 +1,9 @@
 //! Reads a model's output: which entity each placeholder is, and the text with their values.
 
 use super::{Filler, PROPERTY_WORDS, Sketch, Slot};
+use crate::english::indefinite_article;
 use crate::plan::align::Form;
-use crate::plan::planner::bit;
+use crate::plan::planner::{bit, ends};
 use crate::plan::precedent::{Case, lead, pairs};
 use crate::plan::surface::capitalised;
 use crate::record::{plain_value, property_words};
@@ -30,14 +31,57 @@ impl Sketch<'_> {
         symbols.iter().map(resolve).collect()
     }
 
-    /// How a text leads in each of its values.
+    /// How a text leads in each of its values, and the subject of each backward fact.
     pub(in crate::plan) fn leads(&self, symbols: &[&str]) -> Vec<Case> {
-        let slots = self.resolve(symbols).into_iter().enumerate();
-        let lead = |(at, resolved): (usize, Option<(&Slot, _, _)>)| {
-            let property = self.graph.links[resolved?.0.says?].property.clone();
-            Some((property, lead(symbols, at)))
+        let mut cases = Vec::new();
+        for (at, resolved) in self.resolve(symbols).into_iter().enumerate() {
+            let Some((slot, _, named)) = resolved else {
+                continue;
+            };
+            let (Filler::Entity(entity, form), Some(fact)) = (slot.filler, slot.says) else {
+                continue;
+            };
+            if named & bit(entity) == 0 {
+                let link = &self.graph.links[fact];
+                let role = if link.object == entity { "" } else { "<" };
+                cases.push((
+                    link.property.clone(),
+                    format!("{role}{}", lead(symbols, at)),
+                ));
+                let (value, shape) = (self.graph.entities[entity].value, self.graph.record.shape);
+                let is_bare =
+                    form == Form::Plain && !self.planning.surfaces.takes_the(value, shape);
+                if is_bare && at > 0 && symbols[at - 1] == "the" {
+                    cases.push((link.property.clone(), "the _".into()));
+                }
+            }
+        }
+        cases
+    }
+
+    /// Whether each entity that is named again belongs to the fact just said or to the next.
+    fn refers_in_place(&self, symbols: &[&str]) -> bool {
+        let links = || self.facts.iter().map(|&fact| ends(&self.graph, fact));
+        let is_in_place = |(slot, _, named): (&Slot, bool, u128)| match slot.filler {
+            Filler::Entity(entity, _) if named & bit(entity) != 0 => {
+                let next = links().position(|ends| ends & self.complete & !named != 0);
+                // A fact that names nothing new may still be to come.
+                let is_new = |at: &usize| {
+                    links().nth(*at).is_some_and(|own| {
+                        own & !links().take(*at).fold(0, |all, ends| all | ends) != 0
+                    })
+                };
+                let last = (0..next.unwrap_or(self.facts.len()))
+                    .rfind(is_new)
+                    .unwrap_or(0);
+                let mut near = links()
+                    .take(next.map_or(usize::MAX, |next| next + 1))
+                    .skip(last);
+                near.any(|ends| ends & bit(entity) != 0)
+            }
+            _ => true,
         };
-        slots.filter_map(lead).collect()
+        self.graph.is_table() || self.resolve(symbols).into_iter().flatten().all(is_in_place)
     }
 
     /// Whether a text keeps to its plan's sentences, and to what training had precedents for.
@@ -61,6 +105,7 @@ impl Sketch<'_> {
         };
         sentences().count() <= self.sentences + spare
             && !sentences().any(loops)
+            && self.refers_in_place(symbols)
             && (self.planning.precedents)
                 .has_all(self.leads(symbols).into_iter().chain(pairs(symbols)))
     }
@@ -77,7 +122,8 @@ impl Sketch<'_> {
                 let value = values.last().filter(|_| Self::is_placeholder(before));
                 let last_word = value.and_then(|value| value.rsplit_once(' '));
                 if last_word.is_none_or(|(_, last)| !last.eq_ignore_ascii_case(symbol)) {
-                    tokens.push(symbol.into());
+                    let next = symbols.get(at + 1).filter(|_| matches!(symbol, "a" | "an"));
+                    tokens.push(next.map_or(symbol, |next| indefinite_article(next)).into());
                 }
                 continue;
             };
