@@ -6,7 +6,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use utter_shared::neural::{Device, Generator, Model};
 use utter_shared::record::{self, Format, Record};
-use utter_shared::system::{RULES, System, fitting_pack, shipped_pack};
+use utter_shared::system::{PLANS, RULES, System, fitting_pack, shipped_pack};
 use utter_shared::template::{self, Pack};
 
 use crate::training::MODEL_FILE;
@@ -28,6 +28,15 @@ macro_rules! model {
 }
 
 pub const MODELS: &[ShippedModel] = &[
+    model!(
+        "e2e-plan",
+        "Plans, realises and verifies descriptions of restaurants"
+    ),
+    model!(
+        "webnlg-plan",
+        "Plans, realises and verifies texts for DBpedia's triples"
+    ),
+    model!("bio-plan", "Plans, realises and verifies short biographies"),
     model!("e2e-word", "Jagfeld et al.'s word model for restaurants"),
     model!("e2e-t1", "Jagfeld et al.'s model of Template 1's texts"),
     model!("e2e-t2", "Jagfeld et al.'s model of Template 2's texts"),
@@ -95,7 +104,8 @@ impl Found {
         let Self::Model(model, weights) = self else {
             return None;
         };
-        let rows = beam.unwrap_or(model.recipe.beam) * model.longest_target / 3;
+        let plans = if model.planning.is_some() { PLANS } else { 1 };
+        let rows = plans * beam.unwrap_or(model.recipe.beam) * model.longest_target / 3;
         Some(rows as f64 * weights.len() as f64 / 2.0)
     }
 
@@ -111,22 +121,22 @@ impl Found {
 
 /// The best shipped system for data that starts with these records.
 pub fn best_for(records: &[Record], format: Format) -> Result<&'static str> {
-    const RESTAURANTS: &str = "e2e-word";
     let sample = &records[..records.len().min(1000)];
     Ok(match format {
         // Only WebNLG's own files get a system under its non-commercial licence.
-        Format::WebNlg => "webnlg-templates",
-        Format::WikiPerson | Format::WikiBio => "bio-templates",
-        _ => {
-            let Found::Model(model, _) = Found::find(RESTAURANTS)? else {
-                unreachable!("{RESTAURANTS} is a model");
-            };
-            let is_familiar = |r: &&Record| r.facts.len() > 1 && model.is_familiar_with(r);
-            if 2 * sample.iter().filter(is_familiar).count() > sample.len() {
-                RESTAURANTS
-            } else {
-                fitting_pack(sample).map_or(RULES, |(name, _)| name)
-            }
-        }
+        Format::WebNlg => "webnlg-plan",
+        Format::WikiPerson => "bio-plan",
+        Format::WikiBio => "bio-templates",
+        _ => match fitting_pack(sample) {
+            Some(("e2e-templates", _)) if knows_most("e2e-plan", sample)? => "e2e-plan",
+            fitting => fitting.map_or(RULES, |(name, _)| name),
+        },
     })
+}
+
+fn knows_most(name: &str, records: &[Record]) -> Result<bool> {
+    let shipped = MODELS.iter().find(|model| model.name == name);
+    let model = Model::without_weights(shipped.context("no such model is shipped")?.bytes)?;
+    let is_known = |record: &&Record| record.facts.len() > 1 && model.is_familiar_with(record);
+    Ok(2 * records.iter().filter(is_known).count() > records.len())
 }

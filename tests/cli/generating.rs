@@ -132,7 +132,7 @@ fn the_reranker_puts_fewer_errors_first() {
 fn the_system_that_fits_is_chosen_and_named() {
     let sandbox = Sandbox::new();
     for (mr, system) in [
-        (PUB, "e2e-word"),
+        (PUB, "e2e-plan"),
         (
             "name[Inti], eatType[restaurant], food[Peruvian]",
             "e2e-templates",

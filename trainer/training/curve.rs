@@ -1,12 +1,11 @@
 //! The learning curve, as an SVG picture.
 
-use super::folder::Entry;
+use utter_shared::site::Curve;
 
 const LEFT: f64 = 56.0;
 const RIGHT: f64 = 700.0;
 const TOP: f64 = 48.0;
 const BOTTOM: f64 = 372.0;
-const MAX_POINTS: usize = 300;
 
 /// Round values from 0 to at least `most`.
 fn ticks(most: f64) -> Vec<f64> {
@@ -22,19 +21,11 @@ fn ticks(most: f64) -> Vec<f64> {
 }
 
 /// Training and dev loss against the step.
-pub fn draw(entries: &[Entry]) -> String {
-    let training: Vec<_> = (entries.chunks(entries.len().div_ceil(MAX_POINTS).max(1)))
-        .map(|group| {
-            let loss = group.iter().map(|entry| entry.loss).sum::<f64>() / group.len() as f64;
-            (group[group.len() - 1].step as f64, loss)
-        })
-        .collect();
-    let dev: Vec<_> = (entries.iter())
-        .filter_map(|entry| Some((entry.step as f64, entry.dev_perplexity?.ln())))
-        .collect();
-    let all = || training.iter().chain(&dev);
-    let steps = ticks(all().fold(6.0, |most, point| point.0.max(most)));
-    let losses = ticks(all().fold(0.6, |most, point| point.1.max(most)));
+pub fn draw(curve: &Curve) -> String {
+    let Curve { training, dev, .. } = curve;
+    let all = || training.iter().chain(dev);
+    let steps = ticks(all().fold(6.0, |most, point| point[0].max(most)));
+    let losses = ticks(all().fold(0.6, |most, point| point[1].max(most)));
     let x = |step: f64| LEFT + (RIGHT - LEFT) * step / steps[steps.len() - 1];
     let y = |loss: f64| BOTTOM - (BOTTOM - TOP) * loss / losses[losses.len() - 1];
 
@@ -59,12 +50,12 @@ pub fn draw(entries: &[Entry]) -> String {
     }
     let points = training
         .iter()
-        .map(|&(step, loss)| format!("{:.1},{:.1} ", x(step), y(loss)));
+        .map(|&[step, loss]| format!("{:.1},{:.1} ", x(step), y(loss)));
     let points: String = points.collect();
     svg += &format!(
         r##"<polyline points="{points}" fill="none" stroke="#1f66b3" stroke-width="2"/>"##
     );
-    for &(step, loss) in &dev {
+    for &[step, loss] in dev {
         let (x, y) = (x(step), y(loss));
         svg += &format!("\n<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"4\" fill=\"#c2410c\"/>");
     }

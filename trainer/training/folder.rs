@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use utter_shared::neural::{Checkpoint, Model, Storage};
+use utter_shared::site::Curve;
 
 use super::curve;
 use crate::output;
@@ -132,7 +133,9 @@ impl Folder {
 
     pub fn save_checkpoint(&self, checkpoint: &Checkpoint) -> Result<()> {
         self.write(CHECKPOINT_FILE, &checkpoint.to_bytes())?;
-        self.write(CURVE_FILE, curve::draw(&self.entries).as_bytes())
+        let point = |entry: &Entry| (entry.step as f64, entry.loss, entry.dev_perplexity);
+        let curve = Curve::of(&self.entries.iter().map(point).collect::<Vec<_>>());
+        self.write(CURVE_FILE, curve::draw(&curve).as_bytes())
     }
 
     pub fn save_model(&self, model: &Model, weights: &[f32]) -> Result<()> {

@@ -145,6 +145,13 @@ impl Voice {
         }
     }
 
+    pub fn vagueness(&self, prompt: &Prompt, sequence: &Sequence) -> usize {
+        match &prompt.encoded {
+            Encoded::Paper(_) => 0,
+            Encoded::Planned(sketch) => sketch.vagueness(&self.symbols(sequence)),
+        }
+    }
+
     /// A sequence as a text, with the number of its placeholders that are out of place.
     pub fn word(&self, prompt: &Prompt, sequence: &Sequence) -> (Hypothesis, usize) {
         let model = &self.model;

@@ -6,6 +6,7 @@
 //! A model of few texts may also ramble, so each two neighbouring words must have a precedent too.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::iter::repeat;
 
 use serde::{Deserialize, Serialize};
 
@@ -93,21 +94,28 @@ fn shown<'a>(symbols: &[&'a str], at: Option<usize>) -> &'a str {
 }
 
 /// The two symbols before the one at `at`, articles aside; or, at a sentence's start, the two after it.
+///
+/// A value of the same property shows as `=`, so that only its like can join a list.
 pub fn lead(symbols: &[&str], at: usize) -> String {
+    let show = |other: usize| match symbols[other].trim_end_matches('~')
+        == symbols[at].trim_end_matches('~')
+    {
+        true => "=",
+        false => shown(symbols, Some(other)),
+    };
     let is_telling = |symbol: &&str| !matches!(*symbol, "a" | "the");
     let mut before = (0..at)
         .rev()
-        .map(|at| shown(symbols, Some(at)))
-        .filter(is_telling);
-    let mut after = (at + 1..symbols.len())
-        .map(|at| shown(symbols, Some(at)))
-        .filter(is_telling);
-    match before.next().unwrap_or(".") {
-        "." => format!(
-            "_ {} {}",
-            after.next().unwrap_or("."),
-            after.next().unwrap_or(".")
-        ),
-        near => format!("{} {near} _", before.next().unwrap_or(".")),
-    }
+        .map(show)
+        .filter(is_telling)
+        .chain(repeat("."));
+    let after = (at + 1..symbols.len())
+        .map(show)
+        .filter(is_telling)
+        .chain(repeat("."));
+    let words: Vec<_> = match [before.next(), before.next()].map(Option::unwrap_or_default) {
+        [".", _] => ["_"].into_iter().chain(after.take(2)).collect(),
+        [near, far] => vec![far, near, "_"],
+    };
+    words.join(" ")
 }

@@ -26,17 +26,26 @@ impl Curve {
     /// From a run's `log.jsonl`.
     pub fn of_log(log: &str) -> Result<Self, SiteError> {
         let entries: Vec<Entry> = parse_lines(log)?;
-        let mean = |group: &[Entry]| {
-            let loss = group.iter().map(|entry| entry.loss).sum::<f64>() / group.len() as f64;
-            [group[group.len() - 1].step, loss]
+        let points = entries
+            .iter()
+            .map(|entry| (entry.step, entry.loss, entry.dev_perplexity));
+        Ok(Self::of(&points.collect::<Vec<_>>()))
+    }
+
+    /// From each logged step, with its loss and any dev perplexity.
+    pub fn of(entries: &[(f64, f64, Option<f64>)]) -> Self {
+        let mean = |group: &[(f64, f64, _)]| {
+            let loss = group.iter().map(|entry| entry.1).sum::<f64>() / group.len() as f64;
+            [group[group.len() - 1].0, loss]
         };
-        let dev = |entry: &Entry| Some([entry.step, entry.dev_perplexity?.max(1.0).ln()]);
+        let dev =
+            |&(step, _, perplexity): &(_, _, Option<f64>)| Some([step, perplexity?.max(1.0).ln()]);
         let groups = entries.chunks(entries.len().div_ceil(MOST_POINTS).max(1));
-        Ok(Self {
+        Self {
             version: VERSION,
             training: groups.map(mean).collect(),
             dev: entries.iter().filter_map(dev).collect(),
-        })
+        }
     }
 
     /// From a site's file.

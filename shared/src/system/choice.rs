@@ -17,6 +17,8 @@ use crate::rules::Act;
 const SEARCHED_PLANS: usize = 24;
 /// What a plan's log-probability counts beside the mean of its text's symbols.
 const PLAN_WEIGHT: f32 = 0.05;
+/// What a text loses for each number that it only paraphrases.
+const VAGUENESS: f32 = 0.3;
 /// How far a sample strays from the best text, on the scale of a mean log-probability.
 const TEMPERATURE: f32 = 0.12;
 
@@ -141,18 +143,29 @@ impl<'a> Chooser<'a> {
 
     fn choose(&self, found: Vec<(&Attempt, &Sequence)>) -> Option<Output> {
         let Options { mode, n_best, .. } = *self.options;
-        let score = |(attempt, sequence): &(&Attempt, &Sequence)| {
-            (sequence.score + attempt.bonus) / TEMPERATURE
-        };
+        let scored = found.into_iter().map(|(attempt, sequence)| {
+            let vagueness = self.voice.vagueness(&attempt.prompt, sequence)
+                * usize::from(mode == Mode::Guarded);
+            (
+                attempt,
+                sequence,
+                sequence.score + attempt.bonus - VAGUENESS * vagueness as f32,
+            )
+        });
+        let score = |&(_, _, score): &(_, _, f32)| score / TEMPERATURE;
         let mut seen = FxHashSet::default();
         // Wording and checking cost more than the search, so only as many are done as are needed.
-        let ranked = rank(found, score, drawing(self.record, self.options, 1));
-        let worded = ranked.filter_map(|(attempt, sequence)| {
+        let ranked = rank(
+            scored.collect(),
+            score,
+            drawing(self.record, self.options, 1),
+        );
+        let worded = ranked.filter_map(|(attempt, sequence, score)| {
             if mode == Mode::Guarded && !self.voice.has_precedent(&attempt.prompt, sequence) {
                 return None;
             }
             let (mut hypothesis, strays) = self.voice.word(&attempt.prompt, sequence);
-            hypothesis.candidate.score += attempt.bonus;
+            hypothesis.candidate.score = score;
             let text = &hypothesis.candidate.text;
             let is_new = !text.is_empty() && seen.insert(text.clone());
             is_new.then_some((hypothesis, strays, &attempt.plan))

@@ -12,8 +12,8 @@ use crate::neural::{DeviceError, Generator};
 use crate::plan::Plan;
 use crate::record::Record;
 
-/// How many plans the first search realises.
-const PLANS: usize = 12;
+/// How many plans the guard first realises for a record.
+pub const PLANS: usize = 12;
 
 /// How much wider the second search is.
 const WIDENING: usize = 4;

@@ -14,6 +14,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use description::{Description, Source, Span};
+#[cfg(feature = "neural")]
+pub use guard::PLANS;
 pub use shipped::{RULES, fitting_pack, shipped_pack};
 pub use tutor::tutored;
 

@@ -38,6 +38,7 @@ impl<'a> Sketch<'a> {
                 facts: plan.facts().collect(),
                 slots: Vec::new(),
                 complete: 0,
+                figures: Vec::new(),
                 sentences: plan.sentences.len(),
             },
         };
@@ -79,6 +80,11 @@ impl Writer<'_> {
             relation.extend(words.split(' ').map(String::from));
         }
         relation.extend((role == Role::Worded).then(|| format!("@{}", link.pair)));
+        let value = &graph.record.facts[fact].value;
+        let figure = value
+            .split(|c: char| !c.is_ascii_digit())
+            .find(|run| !run.is_empty());
+        (self.sketch.figures).extend(figure.filter(|_| role == Role::Worded).map(String::from));
         let object = (role == Role::Copied).then_some(link.object);
         if known.is_none() {
             self.sketch.slots.push(Slot {

@@ -73,6 +73,8 @@ pub struct Sketch<'a> {
     /// The entities that the text must name.
     pub complete: u128,
     sentences: usize,
+    /// The numbers in the paraphrased values.
+    figures: Vec<String>,
 }
 
 impl<'a> Sketch<'a> {

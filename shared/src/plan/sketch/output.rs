@@ -110,6 +110,16 @@ impl Sketch<'_> {
                 .has_all(self.leads(symbols).into_iter().chain(pairs(symbols)))
     }
 
+    /// How many paraphrased values a text gives without their numbers: "cheap" for `less than £20`.
+    pub fn vagueness(&self, symbols: &[&str]) -> usize {
+        let has = |figure: &&String| {
+            symbols
+                .iter()
+                .any(|s| !Self::is_placeholder(s) && s.contains(*figure))
+        };
+        self.figures.iter().filter(|figure| !has(figure)).count()
+    }
+
     /// A model's output as a text, and how far its placeholders stray from the plan.
     pub fn restore(&self, symbols: &[&str], capitals: &Capitals) -> (String, usize) {
         let (mut tokens, mut values) = (Vec::<String>::new(), Vec::<String>::new());
