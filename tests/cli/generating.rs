@@ -134,8 +134,8 @@ fn the_system_that_fits_is_chosen_and_named() {
     for (mr, system) in [
         (PUB, "e2e-plan"),
         (
-            "name[Inti], eatType[restaurant], food[Peruvian]",
-            "e2e-templates",
+            "name[Ida Berg], occupation[sailor], place of birth[Oslo]",
+            "bio-templates",
         ),
         ("name[Orta], depth[143], country[Italy]", "rules"),
         ("Lake_Orta | country | Italy", "rules"),

@@ -186,8 +186,9 @@ fn tents() -> Sandbox {
 }
 
 const TENT: &str =
-    "name[Ørn 2], colour[Amber], weight_kg[0.85], grade[C], extras[a stove], extras[a mat]";
-const TENT_TEXT: &str = "Ørn 2 is an Amber tent that weighs 0.85 kg. It needs mending. It ships with a stove and a mat.";
+    "name[Ørn 2], colour[Amber], weight_kg[0.85], grade[C], extras[stakes], extras[a mat]";
+const TENT_TEXT: &str =
+    "Ørn 2 is an Amber tent that weighs 0.85 kg. It needs mending. It ships with stakes and a mat.";
 
 #[test]
 fn a_users_table_trains_with_no_settings() {

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use crate::support::{Outcome, Sandbox};
 
-const SMALL: &str = "--recipe e2e-word --set hidden=24 --set embedding=12 --set batch_size=16 --set optimizer=adam --set learning_rate=0.02 --set init_range=0.4";
+const SMALL: &str = "--set hidden=24 --set embedding=12 --set batch_size=16 --set optimizer=adam --set learning_rate=0.02 --set init_range=0.4";
 
 /// 96 pairs to train on, which make six steps an epoch, and 12 to measure by.
 pub fn boats() -> Sandbox {
@@ -30,7 +30,9 @@ pub fn boats() -> Sandbox {
 }
 
 fn command(sandbox: &Sandbox, options: &str) -> Command {
-    let line = format!("train train.csv --dev dev.csv {SMALL} {options}");
+    let has_recipe = options.contains("--recipe") || options.contains("--resume");
+    let recipe = if has_recipe { "" } else { "--recipe e2e-word" };
+    let line = format!("train train.csv --dev dev.csv {recipe} {SMALL} {options}");
     sandbox.command(&line.split_whitespace().collect::<Vec<_>>())
 }
 

@@ -208,7 +208,7 @@ impl Teacher<'_> {
             return None;
         }
         if graph.is_table() {
-            name_first(graph, &mut plan, &tokens)?;
+            name_first(graph, &mut plan, &mut tokens)?;
         }
         let mut hidden = Hidden {
             heads: rng.random_bool(WITHOUT_HEADS),
@@ -261,28 +261,30 @@ impl Teacher<'_> {
     }
 }
 
-/// Where the sentence that named a table's subject was cut, a later naming takes its place.
-/// `None` if the subject has a name and none is left.
-fn name_first(graph: &Graph, plan: &mut Plan, tokens: &[Vec<Token>]) -> Option<()> {
-    let Some(name) = graph
+/// Where the sentence that named a table's subject is left out, a later naming or an opening "it"
+/// takes its place. `None` if the subject has a name and none is left.
+fn name_first(graph: &Graph, plan: &mut Plan, tokens: &mut [Vec<Token>]) -> Option<()> {
+    let name = graph
         .record
         .facts
         .iter()
-        .position(|fact| fact.names_subject())
+        .position(|fact| fact.names_subject());
+    let Some(name) =
+        name.filter(|&name| plan.facts().all(|fact| fact != name) && graph.record.act.is_none())
     else {
         return Some(());
     };
-    if plan.facts().all(|fact| fact != name) && graph.record.act.is_none() {
-        let subject = graph.links[name].object;
-        let first = tokens.first()?.iter().find_map(|token| match token {
-            Token::Naming(entity, _) => Some(*entity),
-            Token::Word(_) => None,
-        });
-        plan.sentences
-            .first_mut()?
-            .insert(0, first.filter(|&first| first == subject).map(|_| name)?);
+    let (subject, first) = (graph.links[name].object, tokens.first_mut()?);
+    match first.first()? {
+        Token::Word(word) if word == "it" => first[0] = Token::Naming(subject, Form::Plain),
+        Token::Word(word) if word == "its" => first[0] = Token::Naming(subject, Form::His),
+        _ => {}
     }
-    Some(())
+    let named = first.iter().find_map(|token| match token {
+        Token::Naming(entity, _) => Some(*entity),
+        Token::Word(_) => None,
+    });
+    (named == Some(subject)).then(|| plan.sentences[0].insert(0, name))
 }
 
 /// Puts one symbol in the place of a property's own words, if the sentence has them.

@@ -225,19 +225,19 @@ fn a_missing_or_foreign_placeholder_is_counted() {
 #[test]
 fn a_value_led_in_by_another_propertys_words_has_no_precedent() {
     let (planning, ..) = Planning::learn(&boats());
-    let record = parse_mr("name[Zed], colour[Red], length_m[9]").unwrap();
+    let record = parse_mr("name[Zed], colour[Red], length_m[9], heated[yes]").unwrap();
     let has_precedent = |text: &str| {
         let symbols: Vec<_> = text.split(' ').collect();
         with_sketch(&planning, &record, |sketch| sketch.has_precedent(&symbols))
     };
     assert!(has_precedent(
-        "@name is a @colour boat . it measures @lengthm m ."
+        "@name is a @colour boat . it measures @lengthm m and is heated ."
     ));
     assert!(!has_precedent(
-        "@name is a @colour boat . @name is a @lengthm boat ."
+        "@name is a @colour boat . @name is a @lengthm boat . it is heated ."
     ));
     assert!(!has_precedent(
-        "@name is a @colour boat boat . it measures @lengthm m ."
+        "@name is a @colour boat boat . it measures @lengthm m and is heated ."
     ));
 }
 
