@@ -5,12 +5,12 @@ use std::path::Path;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use utter_shared::check::SlotErrors;
+use utter_shared::check::ErrorKind;
 use utter_shared::metrics;
 use utter_shared::neural::Device;
 use utter_shared::plan::{Cleaning, Planning, Treatment};
 use utter_shared::record::{Record, to_mr};
-use utter_shared::system::{Options, Route};
+use utter_shared::system::{Mode, Options, Output, Route};
 
 use crate::output;
 use crate::systems::Found;
@@ -47,6 +47,10 @@ pub fn tell_preparation(planning: &Planning, cleaning: Cleaning) {
     );
     for (count, what) in [
         (
+            cleaning.shortened,
+            "texts first lost brackets and clauses that go beyond their facts",
+        ),
+        (
             cleaning.facts_unsaid,
             "facts were taken from inputs whose texts do not say them",
         ),
@@ -78,7 +82,7 @@ pub fn save_wordings(planning: &Planning, run: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Prints the guarded scores of a run's model on its dev records, and some of its texts.
+/// Prints the guarded and raw scores of a run's model on its dev records, and some of its texts.
 pub fn score(run: &Path, dev: &[Record]) -> Result<()> {
     let dev: Vec<_> = dev
         .iter()
@@ -87,33 +91,50 @@ pub fn score(run: &Path, dev: &[Record]) -> Result<()> {
         .cloned()
         .collect();
     let mut system = Found::file(run)?.start(&Device::Cpu)?;
-    let outputs = pollster::block_on(system.describe(&dev, &Options::default()))?;
-    let texts: Vec<_> = outputs.iter().map(|o| o.description.text.clone()).collect();
-    let reports = system.checker().check_all(&texts, &dev);
-    let errors = dev
-        .iter()
-        .zip(&reports)
-        .map(|(record, report)| SlotErrors::of(record, report));
-    let share = |route| {
-        let count = outputs
-            .iter()
-            .filter(|output| output.route == route)
-            .count();
-        100.0 * count as f64 / dev.len() as f64
+    let mut describe = |mode| {
+        pollster::block_on(system.describe(
+            &dev,
+            &Options {
+                mode,
+                ..Options::default()
+            },
+        ))
     };
+    let outputs = [describe(Mode::Guarded)?, describe(Mode::Raw)?];
+    let [guarded, raw] = outputs.each_ref().map(|outputs| figures(outputs, &dev));
     let mut out = output::stdout();
-    writeln!(out, "On {} dev records:", dev.len())?;
-    for (name, figure) in [
-        ("BLEU", metrics::bleu(&texts, &dev)),
-        ("slot errors, %", errors.sum::<SlotErrors>().rate()),
-        ("written whole, %", share(Route::Whole)),
-        ("by sentence, %", share(Route::BySentence)),
-        ("by fallback, %", share(Route::Fallback)),
-    ] {
-        writeln!(out, "  {name:<18}{figure:>7.2}")?;
+    writeln!(
+        out,
+        "{:<22}guarded      raw",
+        format!("On {} dev records:", dev.len())
+    )?;
+    for ((name, guarded), (_, raw)) in guarded.into_iter().zip(raw) {
+        writeln!(out, "  {name:<18}{guarded:>9.2}{raw:>9.2}")?;
     }
-    for (record, text) in dev.iter().zip(&texts).step_by(dev.len().div_ceil(SAMPLES)) {
+    let texts = outputs[0].iter().map(|output| &output.description.text);
+    for (record, text) in dev.iter().zip(texts).step_by(dev.len().div_ceil(SAMPLES)) {
         writeln!(out, "\n{}\n  {text}", to_mr(record))?;
     }
     Ok(out.flush()?)
+}
+
+fn figures(outputs: &[Output], dev: &[Record]) -> [(&'static str, f64); 5] {
+    let texts: Vec<_> = outputs.iter().map(|o| o.description.text.clone()).collect();
+    let errors = outputs.iter().flat_map(|output| &output.errors);
+    let errors = errors.filter(|error| error.kind != ErrorKind::Repeated);
+    let facts: usize = dev.iter().map(|record| record.facts.len()).sum();
+    let percent = |count: usize, all: usize| 100.0 * count as f64 / all.max(1) as f64;
+    let share = |route| {
+        percent(
+            outputs.iter().filter(|o| o.route == route).count(),
+            dev.len(),
+        )
+    };
+    [
+        ("BLEU", metrics::bleu(&texts, dev)),
+        ("slot errors, %", percent(errors.count(), facts)),
+        ("written whole, %", share(Route::Whole)),
+        ("by sentence, %", share(Route::BySentence)),
+        ("by fallback, %", share(Route::Fallback)),
+    ]
 }

@@ -122,7 +122,9 @@ fn name(evidence: &Evidence, start: usize) -> Option<Stray> {
         let word = &text[place];
         let is_common =
             word.is_unit() || word.key.len() == 1 || word.is(Class::Light) || word.is(Class::Yes);
-        !is_common && !has_loose_source(evidence, word)
+        // The "CA" of "CA$45" is part of a unit.
+        let is_currency = word.is_upper && text.text[word.range.end..].starts_with('$');
+        !is_common && !is_currency && !has_loose_source(evidence, word)
     };
     // A sentence's first word has a capital anyway, so only a name's other marks give it away.
     let is_plain_opener = text.opens_sentence(start)

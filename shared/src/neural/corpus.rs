@@ -31,7 +31,7 @@ pub enum CorpusError {
     #[error("{0}")]
     Unfit(String),
     #[error(
-        "none of the {0} texts says its record's facts and no more; see what `utter check` finds in them, and that each text is beside its own record"
+        "too few of the {0} texts say their records' facts and no more; see what `utter check` finds in them, and that each text is beside its own record"
     )]
     Unaligned(usize),
 }
@@ -56,7 +56,10 @@ fn lessons(
     cleaning.discarded += count - lessons.len();
     match (lessons.len(), cleaning.texts) {
         (_, 0) => return Err(CorpusError::Empty),
-        (0, texts) => return Err(CorpusError::Unaligned(texts)),
+        // A model of a few odd texts could only repeat them.
+        (count, texts) if count == 0 || (count < 100 && 10 * count < texts) => {
+            return Err(CorpusError::Unaligned(texts));
+        }
         _ => {}
     }
     let symbols = |lesson: Lesson| {

@@ -55,6 +55,8 @@ pub struct Cleaning {
     pub changed: usize,
     /// Texts of which nothing could be used.
     pub discarded: usize,
+    /// Texts that first lost brackets and clauses, as most would otherwise be of no use.
+    pub shortened: usize,
     /// Facts taken out of an input because its text does not say them.
     pub facts_unsaid: usize,
     /// Sentences cut because they add, change or repeat a fact.
@@ -71,6 +73,7 @@ impl Add for Cleaning {
             texts: self.texts + other.texts,
             changed: self.changed + other.changed,
             discarded: self.discarded + other.discarded,
+            shortened: self.shortened + other.shortened,
             facts_unsaid: self.facts_unsaid + other.facts_unsaid,
             sentences_faulty: self.sentences_faulty + other.sentences_faulty,
             sentences_ungrounded: self.sentences_ungrounded + other.sentences_ungrounded,
@@ -120,7 +123,9 @@ impl Planning {
                 cleaning.discarded = texts;
                 return (lessons, cleaning);
             };
-            for (index, aligned) in reading.texts.iter().enumerate() {
+            for (index, (text, aligned)) in reading.texts.iter().enumerate() {
+                cleaning.shortened +=
+                    usize::from(text.len() < record.references[index].trim().len());
                 let teacher = Teacher {
                     planning: self,
                     reading: &reading,

@@ -18,6 +18,7 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod treatment;
+mod trim;
 mod usage;
 
 use serde::{Deserialize, Serialize};

@@ -1,5 +1,6 @@
 //! All that a planned model learns from its corpus besides its weights.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
@@ -14,6 +15,7 @@ use super::precedent::{Precedents, joins};
 use super::sketch::{Hidden, Sketch};
 use super::surface::{Spellings, Surfaces};
 use super::treatment::{Property, Treatment, treatments};
+use super::trim::{opens_badly, trimmed};
 use super::usage::Usage;
 use super::{MAX_FACTS, Plan, count};
 use crate::check::{Checker, RecordCheck, Wordings, WordingsError, learn_wordings, property_key};
@@ -35,6 +37,9 @@ pub struct Planning {
     planner: Planner,
     /// How many more lessons each text gives, with its sentences in other orders.
     pub(super) remixes: usize,
+    /// Whether sentences are shortened to their facts before they are aligned.
+    #[serde(default)]
+    trims: bool,
     pub(super) surfaces: Surfaces,
     pub(super) grounds: Grounds,
     pub(super) precedents: Precedents,
@@ -43,8 +48,8 @@ pub struct Planning {
 pub(super) struct Reading<'a> {
     pub graph: Graph<'a>,
     pub roles: Vec<Role>,
-    /// One for each reference.
-    pub texts: Vec<Aligned>,
+    /// Each reference, shortened if need be, and its alignment.
+    pub texts: Vec<(Cow<'a, str>, Aligned)>,
 }
 
 impl Planning {
@@ -58,6 +63,7 @@ impl Planning {
         let checker = planning
             .checker()
             .expect("learned wordings are well formed");
+        planning.trims = mostly_opens_badly(records, &checker);
         planning.properties = treatments(records, &checker);
         let (mut spellings, mut sample) = (Spellings::default(), Vec::new());
         // A text that leaves a fact unsaid may only have put it in words that the check lacks.
@@ -75,8 +81,8 @@ impl Planning {
             } in readings
             {
                 spellings.observe_record(&graph);
-                for (aligned, text) in texts.into_iter().zip(&graph.record.references) {
-                    spellings.observe(&graph, text, &aligned);
+                for (text, aligned) in texts {
+                    spellings.observe(&graph, &text, &aligned);
                     if let Some(act) = &graph.record.act {
                         count(&mut planning.acts, &act_key(act), |share| {
                             share.add(text.contains('?'))
@@ -168,10 +174,15 @@ impl Planning {
         let graph = Some(Graph::of(record)).filter(|graph| graph.entities.len() <= 128)?;
         let check = checker.prepare(record);
         let roles = self.roles(&graph, &check);
-        let texts = record
-            .references
-            .iter()
-            .map(|text| align(&graph, &roles, &check, text));
+        let texts = record.references.iter().map(|text| {
+            let text = if self.trims {
+                trimmed(&check, text).into()
+            } else {
+                Cow::from(text)
+            };
+            let aligned = align(&graph, &roles, &check, &text);
+            (text, aligned)
+        });
         Some(Reading {
             texts: texts.collect(),
             graph,
@@ -241,6 +252,21 @@ impl Planning {
 fn is_implied(record: &Record, check: &RecordCheck, fact: usize) -> bool {
     let own = &record.facts[fact];
     !own.names_subject() && (check.is_implied(fact) || given_gender(own).is_some())
+}
+
+/// Whether cutting whole sentences would leave little to learn from.
+fn mostly_opens_badly(records: &[Record], checker: &Checker) -> bool {
+    let sample = records
+        .par_iter()
+        .step_by(records.len().div_ceil(500).max(1));
+    let judge = |record: &Record| {
+        Some(opens_badly(
+            &checker.prepare(record),
+            record.references.first()?,
+        ))
+    };
+    let verdicts: Vec<_> = sample.filter_map(judge).collect();
+    2 * verdicts.iter().filter(|&&is_bad| is_bad).count() > verdicts.len()
 }
 
 fn own_wordings(records: &[Record]) -> Option<String> {

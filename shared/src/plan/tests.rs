@@ -168,6 +168,34 @@ fn cleaning_cuts_a_claim_in_common_words() {
 }
 
 #[test]
+fn texts_that_all_say_more_than_their_facts_are_shortened() {
+    let boat = |(at, name): (usize, &&str)| {
+        let text = format!(
+            "{name} (built {}) is a red boat which sank off Cape Q{at}.",
+            1900 + at
+        );
+        with_text(
+            parse_mr(&format!("name[{name}], colour[red]")).unwrap(),
+            &text,
+        )
+    };
+    let (_, lessons, cleaning, _) =
+        Planning::learn(&NAMES.iter().enumerate().map(boat).collect::<Vec<_>>());
+    assert_eq!(lessons[0].target, "@name is a @colour boat .");
+    assert_eq!((cleaning.shortened, cleaning.discarded), (8, 0));
+}
+
+#[test]
+fn a_word_of_one_text_alone_is_never_said() {
+    let mut records = boats()[..6].to_vec();
+    records[0].references[0] = "Ada is a red boat from melbourne.".into();
+    let (planning, ..) = Planning::learn(&records);
+    with_sketch(&planning, &records[0], |sketch| {
+        sketch.for_each_word(|word| assert_ne!(word, "melbourne"))
+    });
+}
+
+#[test]
 fn what_a_known_subject_is_does_not_pass_to_a_new_one() {
     let (planning, ..) = Planning::learn(&people());
     let allows = |subject: &str, wanted: &str| {

@@ -19,6 +19,8 @@ use crate::text::mention::Mention;
 
 /// The fewest texts that must say a property or a paraphrased value for the model to say it.
 const LEAST_SAID: u32 = 4;
+/// A property that fewer than one text in this many says is likely found there by chance.
+const RARELY: usize = 20;
 /// A property can be paraphrased only if it has at most this many values.
 const MOST_WORDED_VALUES: usize = 24;
 /// It is then paraphrased unless this share of its sayings are the value's own words.
@@ -85,6 +87,8 @@ struct Sayings {
     name: String,
     verbatim: Share,
     answers: u32,
+    /// How often a text could have said it.
+    chances: usize,
     /// Whether its values are entities, of which there may always be more.
     is_open: bool,
     /// For as long as the values are few: how often each was said, and of up to two subjects.
@@ -115,6 +119,7 @@ pub fn treatments(records: &[Record], checker: &Checker) -> BTreeMap<String, Pro
         for (graph, sayings) in chunk.par_iter().map(read).collect::<Vec<_>>() {
             for (link, fact) in graph.links.iter().zip(&graph.record.facts) {
                 count(&mut all, &link.property, |sayings| {
+                    sayings.chances += graph.record.references.len();
                     if sayings.name.is_empty() {
                         sayings.name.clone_from(&fact.property);
                     }
@@ -156,7 +161,9 @@ pub fn treatments(records: &[Record], checker: &Checker) -> BTreeMap<String, Pro
             && 4 * singles <= values;
         let is_reworded = is_closed && sayings.verbatim.near(1.0) < VERBATIM;
         let treatment = match is_reworded || 2 * sayings.answers > said {
-            _ if said < LEAST_SAID => Treatment::Unsaid,
+            _ if said < LEAST_SAID || (said as usize) < sayings.chances / RARELY => {
+                Treatment::Unsaid
+            }
             true => Treatment::Paraphrased,
             false => Treatment::Copied,
         };

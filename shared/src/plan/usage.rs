@@ -190,7 +190,9 @@ impl Usage {
             };
             let is_usual = |count: usize, key: u32, share: f32| {
                 let uses = uses[key as usize];
-                (count > 1 || uses < 20) && count as f32 >= share * uses as f32
+                // A graph has properties so rare that one sentence is all there is to go by.
+                let is_enough = count > 1 || (uses < 20 && keys[0].subject.is_some());
+                is_enough && count as f32 >= share * uses as f32
             };
             let is_copied = keys[0].pair != wide;
             let [all, classing, as_noun] = self.classing[&word];

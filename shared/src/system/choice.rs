@@ -221,7 +221,25 @@ impl<'a> Chooser<'a> {
         let is_bracketed =
             is_closed(text) || !self.record.facts.iter().all(|fact| is_closed(&fact.value));
         let is_whole = hypothesis.finished && !hypothesis.has_stray_placeholder;
-        is_whole && has_stop && is_bracketed && (text.contains('?') || !asks)
+        is_whole
+            && has_stop
+            && !self.stutters(text)
+            && is_bracketed
+            && (text.contains('?') || !asks)
+    }
+
+    /// Whether a word comes twice in a row, as in "Acme Acme Kite", where no value has it so.
+    fn stutters(&self, text: &str) -> bool {
+        let doubled = |text: &str| {
+            let mut pairs = text.split(' ').zip(text.split(' ').skip(1));
+            pairs.any(|(a, b)| a.eq_ignore_ascii_case(b) && a.contains(char::is_alphabetic))
+        };
+        let mut parts = self
+            .record
+            .facts
+            .iter()
+            .flat_map(|fact| [&fact.subject, &fact.value]);
+        doubled(text) && !parts.any(|part| doubled(&part.replace('_', " ")))
     }
 
     fn passes(&self, report: &Report) -> bool {

@@ -139,7 +139,7 @@ impl Args {
         let dev_corpus = match Corpus::new(&checkpoint.model, &dev_texts) {
             Err(CorpusError::Unaligned(_)) => {
                 eprintln!(
-                    "no dev text says just its facts, so perplexity is measured on the training texts"
+                    "too few dev texts say just their facts, so perplexity is measured on the training texts"
                 );
                 None
             }

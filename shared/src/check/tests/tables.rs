@@ -44,6 +44,11 @@ fn a_correct_text_has_no_findings() {
 }
 
 #[test]
+fn the_letters_of_a_currency_are_no_name() {
+    assert_finds("name[Kite], price_cad[45]", &[("Kite costs CA$45.", "")]);
+}
+
+#[test]
 fn a_missing_value_is_dropped() {
     assert_finds(
         BACKPACK,
