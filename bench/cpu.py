@@ -125,12 +125,21 @@ def decoding(subject: Subject, opennmt: OpenNmt) -> list[Result]:
         f"decode the test set, {subject.name}", OPENNMT, ours.seconds, seconds, *memory, note
     )
 
+    planned: list[Result] = []
+    if subject.name == "e2e-word":
+        generate: Command = [subject.context.utter, "generate", subject.corpus("testset")]
+        ours = measure([*generate, "--system", "e2e-plan", "--device", "cpu"], repeats=2)
+        work, note = "the test set, e2e-plan under the guard", "the peer runs e2e-word unguarded"
+        memory = ours.peak_megabytes, theirs.peak_megabytes
+        planned.append(Row(work, OPENNMT, ours.seconds, seconds, *memory, note))
+
     source = subject.context.scratch / "one.txt"
     command: Command = [subject.context.utter, "symbols", "--mr", RECORD, "--recipe", subject.name]
     source.write_text(measure(command).stdout)
     ours = subject.generate("cpu", "--mr", RECORD, repeats=5)
     theirs = min((opennmt.translate(source) for _ in range(3)), key=lambda run: run.seconds)
-    return [whole, Row.of(f"one record from process start, {subject.name}", OPENNMT, ours, theirs)]
+    one = Row.of(f"one record from process start, {subject.name}", OPENNMT, ours, theirs)
+    return [whole, *planned, one]
 
 
 def run(context: Context) -> list[Result]:
