@@ -179,10 +179,11 @@ fn texts_that_all_say_more_than_their_facts_are_shortened() {
             &text,
         )
     };
+    let names = NAMES.iter().cycle().take(48);
     let (_, lessons, cleaning, _) =
-        Planning::learn(&NAMES.iter().enumerate().map(boat).collect::<Vec<_>>());
+        Planning::learn(&names.enumerate().map(boat).collect::<Vec<_>>());
     assert_eq!(lessons[0].target, "@name is a @colour boat .");
-    assert_eq!((cleaning.shortened, cleaning.discarded), (8, 0));
+    assert_eq!((cleaning.shortened, cleaning.discarded), (48, 0));
 }
 
 #[test]
