@@ -26,8 +26,8 @@ const KINDS: [(ReportKind, &str, &str, &str); 5] = [
     (
         ReportKind::Paper,
         "paper",
-        "The paper's tables",
-        "The experiments of Jagfeld, Jenne and Vu (2018), run again. A hollow dot is the paper's figure and a filled one is Utter's; a bar is one standard deviation.",
+        "The papers' tables",
+        "The experiments of Jagfeld, Jenne and Vu (2018) and Poulter (2019), run again. A hollow dot is the paper's figure and a filled one is Utter's; a bar is one standard deviation. Poulter's figures are from far more biographies than Utter's small, preprocessed sample, so the two are not comparable.",
     ),
     (
         ReportKind::Curve,
