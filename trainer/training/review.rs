@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use indicatif::HumanCount;
-use utter_shared::check::ErrorKind;
+use utter_shared::check::{Report, SlotErrors};
 use utter_shared::metrics;
 use utter_shared::neural::Device;
 use utter_shared::plan::{Cleaning, Planning, Treatment};
@@ -120,19 +120,21 @@ pub fn score(run: &Path, dev: &[Record]) -> Result<()> {
 
 fn figures(outputs: &[Output], dev: &[Record]) -> [(&'static str, f64); 5] {
     let texts: Vec<_> = outputs.iter().map(|o| o.description.text.clone()).collect();
-    let errors = outputs.iter().flat_map(|output| &output.errors);
-    let errors = errors.filter(|error| error.kind != ErrorKind::Repeated);
-    let facts: usize = dev.iter().map(|record| record.facts.len()).sum();
-    let percent = |count: usize, all: usize| 100.0 * count as f64 / all.max(1) as f64;
+    let errors_of = |(record, output): (&Record, &Output)| {
+        let report = Report {
+            errors: output.errors.clone(),
+            ..Report::default()
+        };
+        SlotErrors::of(record, &report)
+    };
+    let errors: SlotErrors = dev.iter().zip(outputs).map(errors_of).sum();
     let share = |route| {
-        percent(
-            outputs.iter().filter(|o| o.route == route).count(),
-            dev.len(),
-        )
+        let count = outputs.iter().filter(|o| o.route == route).count();
+        100.0 * count as f64 / dev.len().max(1) as f64
     };
     [
         ("BLEU", metrics::bleu(&texts, dev)),
-        ("slot errors, %", percent(errors.count(), facts)),
+        ("slot errors, %", errors.rate()),
         ("written whole, %", share(Route::Whole)),
         ("by sentence, %", share(Route::BySentence)),
         ("by fallback, %", share(Route::Fallback)),
