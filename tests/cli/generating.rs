@@ -304,3 +304,16 @@ fn the_shipped_word_model_scores_within_the_papers_spread() {
     let scores = sandbox.run(&["eval", &test, "texts", "--metric", "bleu", "--json"]);
     assert!(scores.json_lines()[0]["scores"]["bleu"].as_f64().unwrap() >= 66.2);
 }
+
+#[test]
+fn sixteen_bits_write_what_f32_writes() {
+    let Some(dev) = corpus("e2e/devset.csv") else {
+        return;
+    };
+    let [narrow, exact] = [&[][..], &["--f32"]].map(|options| {
+        let generate = ["generate", &dev, "--system", "e2e-word", "--raw"];
+        Sandbox::new().run(&[&generate, options].concat()).success()
+    });
+    let same = narrow.lines().zip(exact.lines()).filter(|(a, b)| a == b);
+    assert!(same.count() >= 542, "of 547");
+}

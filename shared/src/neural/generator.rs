@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 use std::pin::pin;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
 use rayon::prelude::*;
@@ -42,10 +42,10 @@ pub struct Generator {
 
 impl Generator {
     pub fn new(model: Model, weights: Vec<f32>, device: &Device) -> Result<Self, DeviceError> {
-        let layout = model.layout();
+        let (layout, precision) = (model.layout(), model.recipe.precision);
         let voice = Voice::new(model).map_err(|error| DeviceError(error.to_string()))?;
         let engine = match device {
-            Device::Cpu => Engine::Cpu(Weights::for_decoding(&layout, weights)),
+            Device::Cpu => Engine::Cpu(Weights::for_decoding(&layout, weights, precision)),
             #[cfg(feature = "wgpu")]
             Device::Gpu(gpu) => Engine::Gpu(Box::new(GpuRunner::new(gpu, weights)?)),
         };
@@ -132,13 +132,15 @@ impl Generator {
                 let share = sources.len().div_ceil(rayon::current_num_threads());
                 capacity.rows = capacity.rows.min(share * search.beam);
                 let batches = cut(&sources, layout, search.beam, capacity);
+                // A runner's memory is costly to touch for the first time, so batches pass it on.
+                let spare = Mutex::new(Vec::new());
+                let spare = || spare.lock().expect("nothing panics while it is held");
                 let searched = batches.into_par_iter().with_max_len(1).map(|batch| {
-                    now(beam_search(
-                        &mut CpuRunner::new(weights),
-                        layout,
-                        batch,
-                        search,
-                    ))
+                    let runner = spare().pop();
+                    let mut runner = runner.unwrap_or_else(|| CpuRunner::new(weights));
+                    let found = now(beam_search(&mut runner, layout, batch, search));
+                    spare().push(runner);
+                    found
                 });
                 found.extend(
                     searched

@@ -248,6 +248,18 @@ pub struct Attention {
     pub d_scores: Option<Matrix>,
 }
 
+/// The output layer, and each row's likeliest symbols, best first, as pairs of log-probability
+/// and id.
+#[derive(Clone, Copy, Debug)]
+pub struct Best {
+    pub input: Matrix,
+    pub weight: Weight,
+    pub bias: Weight,
+    /// Room for the logits, which a device need not fill.
+    pub logits: Matrix,
+    pub out: Matrix,
+}
+
 #[derive(Clone, Debug)]
 pub enum Op {
     /// Products of one kind that do not depend on each other.
@@ -294,11 +306,7 @@ pub enum Op {
         scale: f32,
         losses: Matrix,
     },
-    /// Each row's likeliest symbols, best first, as pairs of log-probability and id.
-    Best {
-        logits: Matrix,
-        out: Matrix,
-    },
+    Best(Best),
 }
 
 /// Operations in order, with the indices and the amount of working memory that they use.

@@ -37,11 +37,11 @@ pub enum Optimizer {
     Adam,
 }
 
-/// The precision of matrix products in training on the CPU. Weights and sums are always f32.
+/// The precision of matrix products on the CPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Precision {
-    /// bf16 where the processor is faster in it.
+    /// 16 bits where the processor is faster in them: bf16 in training, and fixed point in decoding.
     Auto,
     F32,
 }

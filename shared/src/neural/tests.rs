@@ -7,6 +7,7 @@ use super::cpu::{CpuLearner, CpuRunner, Weights};
 use super::device::{Learner, Runner, Snapshot, Update};
 use super::layout::{Layout, Sizes};
 use super::network::{Example, Pass, teach};
+use super::recipe::Precision;
 use super::reference::{Reference, values};
 use super::search::{Search, Sequence, beam_search};
 use super::vocabulary::{END, UNKNOWN};
@@ -186,7 +187,7 @@ fn search(
 
 /// Every hypothesis has the score and attention that the reference gives it, and a beam of one
 /// takes the reference's likeliest symbol at each step.
-fn check_search(runner: &mut impl Runner, layout: &Layout) {
+fn check_search(runner: &mut impl Runner, layout: &Layout, tolerance: f32) {
     let reference = Reference::new(layout, &weights_of(layout));
     for beam in [1, 3] {
         let found = search(runner, layout, 3, beam);
@@ -209,15 +210,20 @@ fn check_search(runner: &mut impl Runner, layout: &Layout) {
                     let is_open = |id: u32| id != UNKNOWN && (id != END || step > 0);
                     let beaten = (0..)
                         .zip(scores)
-                        .any(|(id, s)| is_open(id) && s > own + 1e-4);
+                        .any(|(id, s)| is_open(id) && s > own + tolerance);
                     assert!(beam > 1 || !beaten);
                     if let Some(attention) = sequence.attention.get(step) {
-                        assert_close("attention", attention, &values(prediction.attention), 1e-3);
+                        assert_close(
+                            "attention",
+                            attention,
+                            &values(prediction.attention),
+                            10.0 * tolerance,
+                        );
                     }
                 }
                 assert_eq!(sequence.attention.len(), sequence.symbols.len());
                 let mean = total / target.len() as f32;
-                assert_close("the score", &[sequence.score], &[mean], 1e-4);
+                assert_close("the score", &[sequence.score], &[mean], tolerance);
             }
         }
     }
@@ -248,15 +254,17 @@ fn cpu_clips_and_steps_as_adam_does() {
 #[test]
 fn cpu_search_agrees_with_burn() {
     for layout in &layouts() {
-        let weights = Weights::for_decoding(layout, weights_of(layout));
-        check_search(&mut CpuRunner::new(&weights), layout);
+        for (precision, tolerance) in [(Precision::F32, 1e-4), (Precision::Auto, 2e-3)] {
+            let weights = Weights::for_decoding(layout, weights_of(layout), precision);
+            check_search(&mut CpuRunner::new(&weights), layout, tolerance);
+        }
     }
 }
 
 #[test]
 fn an_input_gets_the_same_result_alone_and_among_longer_ones() {
     for layout in &layouts() {
-        let weights = Weights::for_decoding(layout, weights_of(layout));
+        let weights = Weights::for_decoding(layout, weights_of(layout), Precision::Auto);
         let [alone, among] = [1, 80].map(|n| search(&mut CpuRunner::new(&weights), layout, n, 3));
         assert_eq!(alone[0], among[0]);
     }
@@ -306,6 +314,7 @@ mod wgpu {
             check_search(
                 &mut GpuRunner::new(&GPU, weights_of(layout)).unwrap(),
                 layout,
+                1e-4,
             );
         }
     }

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use serde::Serialize;
 use utter_shared::check::FactError;
-use utter_shared::neural::{Device, MAX_BEAM};
+use utter_shared::neural::{Device, MAX_BEAM, Precision};
 use utter_shared::plan::Plan;
 use utter_shared::record::{Format, Record};
 use utter_shared::system::{
@@ -60,6 +60,9 @@ pub struct Args {
     /// Where models run
     #[arg(long, value_enum, default_value_t)]
     device: DeviceChoice,
+    /// On the CPU, run models in f32 as a GPU does, and not in 16 bits
+    #[arg(long)]
+    f32: bool,
     /// Print JSON lines, with the spans of facts and any errors
     #[arg(long)]
     json: bool,
@@ -139,7 +142,10 @@ impl Args {
             Some(work) => self.device.open(work * records.len() as f64)?,
             None => Device::Cpu,
         };
-        let start = |(name, found): (String, Found)| {
+        let start = |(name, mut found): (String, Found)| {
+            if let (Found::Model(model, _), true) = (&mut found, self.f32) {
+                model.recipe.precision = Precision::F32;
+            }
             let system = found.start(&device)?;
             if let (System::Pack(pack), None) = (&system, shipped_pack(&name)) {
                 for slot in pack.misspelt_slots(records) {

@@ -113,6 +113,18 @@ impl<S: Simd> Lanes<S> {
         series * Self(simd, bytemuck::cast(power))
     }
 
+    /// [`Self::exp`] to within 3%, and right on average.
+    #[inline(always)]
+    pub fn rough_exp(self) -> Self {
+        // Adding this leaves an exponent and eight bits of fraction in the low bits. Read as a
+        // number, they join the powers of two by straight lines, which lie 0.0586 doublings high.
+        const ROUNDER: f32 = 49_152.0 + 127.0 - 0.0586;
+        let (simd, x) = (self.0, self.at_least(self.all(-40.0)));
+        let shifted = x.mul_add(self.all(std::f32::consts::LOG2_E), self.all(ROUNDER));
+        let bits = simd.mul_u32s(bytemuck::cast(shifted.1), simd.splat_u32s(1 << 15));
+        Self(simd, bytemuck::cast(bits))
+    }
+
     #[inline(always)]
     pub fn sigmoid(self) -> Self {
         let negated = self.at_least(self.all(-40.0)) * -1.0;

@@ -3,7 +3,7 @@
 use pulp::Arch;
 use rayon::prelude::*;
 
-use super::tile::Bf16;
+use super::narrow::{Bf16, Words};
 use super::weights::Weights;
 use super::worker::Worker;
 use super::{CAPACITY, rows};
@@ -40,7 +40,14 @@ impl CpuLearner {
             worker.gradients = vec![0.0; start.weights.len()];
         }
         Self {
-            weights: Weights::new(layout, start.weights, Bf16::detect().filter(|_| bf16), true),
+            weights: Weights::new(
+                layout,
+                start.weights,
+                Bf16::detect()
+                    .filter(|_| bf16)
+                    .map_or(Words::F32, Words::Bf16),
+                true,
+            ),
             moments: start.moments,
             workers,
         }

@@ -1,9 +1,15 @@
 //! The fused operations as SIMD kernels, with the instruction set chosen at run time.
 
+mod best;
 mod gemm;
 mod lanes;
 mod learner;
+mod narrow;
+mod output;
+mod pool;
 mod rows;
+#[cfg(test)]
+mod tests;
 mod tile;
 mod weights;
 mod worker;

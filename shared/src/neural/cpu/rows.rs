@@ -99,36 +99,77 @@ pub fn add(from: &[f32], to: &mut [f32]) {
     }
 }
 
+/// A row's dot product with each of a few others, side by side so that none waits on its sum.
+#[inline(always)]
+fn dots<S: Simd, const N: usize>(simd: S, row: &[f32], others: [&[f32]; N]) -> [f32; N] {
+    let (full, rest) = S::as_simd_f32s(row);
+    let mut sums = [Lanes::splat(simd, 0.0); N];
+    let mut whole = [full; N];
+    for (whole, other) in whole.iter_mut().zip(others) {
+        *whole = &S::as_simd_f32s(other).0[..full.len()];
+    }
+    for (index, &values) in full.iter().enumerate() {
+        for (sum, other) in sums.iter_mut().zip(whole) {
+            *sum = Lanes(simd, values).mul_add(Lanes(simd, other[index]), *sum);
+        }
+    }
+    let mut totals = [0.0; N];
+    for ((total, mut sum), other) in totals.iter_mut().zip(sums).zip(others) {
+        if !rest.is_empty() {
+            let other = Lanes::load(simd, &other[..row.len()], row.len() - rest.len());
+            sum = Lanes::load(simd, rest, 0).mul_add(other, sum);
+        }
+        *total = sum.sum();
+    }
+    totals
+}
+
 #[inline(always)]
 pub fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
-    let ((a, a_rest), (b, b_rest)) = (S::as_simd_f32s(a), S::as_simd_f32s(b));
-    let mut even = Lanes::load(simd, a_rest, 0) * Lanes::load(simd, b_rest, 0);
-    let mut odd = even.all(0.0);
-    for (&a, &b) in a.iter().zip(b) {
-        (even, odd) = (odd, Lanes(simd, a).mul_add(Lanes(simd, b), even));
+    dots(simd, a, [b])[0]
+}
+
+/// `out[i] = query · rows[i]`, where row `i` starts at `i × stride`.
+#[inline(always)]
+pub fn score<S: Simd>(simd: S, query: &[f32], rows: &[f32], stride: usize, out: &mut [f32]) {
+    let row = |index: usize| &rows[index * stride..][..query.len()];
+    let (fours, rest) = out.as_chunks_mut::<4>();
+    for (first, four) in (0..).step_by(4).zip(&mut *fours) {
+        *four = dots(
+            simd,
+            query,
+            [row(first), row(first + 1), row(first + 2), row(first + 3)],
+        );
     }
-    (even + odd).sum()
+    for (index, score) in (4 * fours.len()..).zip(rest) {
+        *score = dot(simd, query, row(index));
+    }
 }
 
 /// `out = Σ weights[i] × rows[i]`, where row `i` starts at `i × stride`.
 #[inline(always)]
 pub fn blend<S: Simd>(simd: S, weights: &[f32], rows: &[f32], stride: usize, out: &mut [f32]) {
-    out.fill(0.0);
-    let width = out.len();
-    // Four rows at a time, each read in order, which the prefetcher follows best.
-    for (group, weights) in weights.chunks(4).enumerate() {
-        let mut terms = [(Lanes::splat(simd, 0.0), &rows[..width]); 4];
-        for (index, &weight) in weights.iter().enumerate() {
-            let row = &rows[(4 * group + index) * stride..][..width];
-            terms[index] = (Lanes::splat(simd, weight), row);
-        }
-        for at in strides::<S>(width) {
-            let mut sum = Lanes::load(simd, out, at);
-            for (weight, row) in terms {
-                sum = Lanes::load(simd, row, at).mul_add(weight, sum);
+    /// Registers of sums that stay in place through all the rows.
+    const HELD: usize = 4;
+    let (blocks, _) = S::as_mut_simd_f32s(out).0.as_chunks_mut::<HELD>();
+    let width = HELD * S::F32_LANES;
+    for (index, block) in blocks.iter_mut().enumerate() {
+        let mut sums = [Lanes::splat(simd, 0.0); HELD];
+        for (row, &weight) in weights.iter().enumerate() {
+            let (values, _) = S::as_simd_f32s(&rows[row * stride + index * width..][..width]);
+            for (sum, &values) in sums.iter_mut().zip(values) {
+                *sum = Lanes(simd, values).mul_add(sum.all(weight), *sum);
             }
-            sum.store(out, at);
         }
+        (block.iter_mut().zip(sums)).for_each(|(to, sum)| *to = sum.1);
+    }
+    for at in strides::<S>(out.len()).skip(out.len() / width * HELD) {
+        let mut sum = Lanes::splat(simd, 0.0);
+        for (row, &weight) in weights.iter().enumerate() {
+            let values = Lanes::load(simd, &rows[row * stride..][..out.len()], at);
+            sum = values.mul_add(sum.all(weight), sum);
+        }
+        sum.store(out, at);
     }
 }
 
@@ -150,24 +191,20 @@ fn largest<S: Simd>(simd: S, row: &[f32]) -> f32 {
     rest.iter().fold(most.max(), |most, &value| most.max(value))
 }
 
-/// The sum of `e^(x - most)` over a row, whose values those terms replace if `keep`.
+/// The sum of `e^(x - most)` over a row, whose values those terms replace.
 #[inline(always)]
-fn exponentiate<S: Simd>(simd: S, row: &mut [f32], most: f32, keep: bool) -> f32 {
+fn exponentiate<S: Simd>(simd: S, row: &mut [f32], most: f32) -> f32 {
     let (full, rest) = S::as_mut_simd_f32s(row);
     let mut total = Lanes::splat(simd, 0.0);
     for values in full {
         let power = (Lanes(simd, *values) - most).exp();
         total = total + power;
-        if keep {
-            *values = power.1;
-        }
+        *values = power.1;
     }
     let mut powers = [0.0; 16];
     let powers = &mut powers[..rest.len()];
     (Lanes::load(simd, rest, 0) - most).exp().store(powers, 0);
-    if keep {
-        rest.copy_from_slice(powers);
-    }
+    rest.copy_from_slice(powers);
     total.sum() + powers.iter().sum::<f32>()
 }
 
@@ -175,7 +212,7 @@ fn exponentiate<S: Simd>(simd: S, row: &mut [f32], most: f32, keep: bool) -> f32
 #[inline(always)]
 pub fn softmax<S: Simd>(simd: S, row: &mut [f32], factor: f32) -> f32 {
     let most = largest(simd, row);
-    let total = exponentiate(simd, row, most, true);
+    let total = exponentiate(simd, row, most);
     for value in row {
         *value *= factor / total;
     }
@@ -189,69 +226,4 @@ pub fn cross_entropy<S: Simd>(simd: S, logits: &mut [f32], target: usize, factor
     let normaliser = softmax(simd, logits, factor);
     logits[target] -= factor;
     normaliser - wanted
-}
-
-/// The most symbols that [`best`] ranks by counting, which has no branch to mispredict.
-const MOST_COUNTED: usize = 64;
-
-/// How many of `values` are above `value`, or equal to it and earlier than `place`.
-#[inline(always)]
-fn rank(values: &[f32; MOST_COUNTED], place: usize) -> usize {
-    let value = values[place];
-    let is_ahead = |(&other, at): (&f32, u32)| {
-        u32::from((other > value) | (other == value) & (at < place as u32))
-    };
-    values.iter().zip(0..).map(is_ahead).sum::<u32>() as usize
-}
-
-/// Fills `out` with pairs of log-probability and id, best first, and the lower id on a tie.
-///
-/// A vocabulary starts with its commonest symbols, so its first block sets a bar that few later
-/// ones reach.
-#[inline(always)]
-pub fn best<S: Simd>(simd: S, logits: &mut [f32], out: &mut [f32]) {
-    let (pairs, _) = out.as_chunks_mut::<2>();
-    pairs.fill([f32::NEG_INFINITY, 0.0]);
-    let last = pairs.len() - 1;
-    let mut counted = 0;
-    if let Some(first) = logits
-        .first_chunk()
-        .filter(|first| first.iter().fold(true, |all, l| all & l.is_finite()))
-    {
-        let mut ranked = [[0.0; 2]; MOST_COUNTED];
-        for id in 0..MOST_COUNTED {
-            ranked[rank(first, id)] = [first[id], id as f32];
-        }
-        pairs
-            .iter_mut()
-            .zip(ranked)
-            .for_each(|(pair, ranked)| *pair = ranked);
-        counted = 1;
-    }
-    for (index, block) in logits.chunks(MOST_COUNTED).enumerate().skip(counted) {
-        let bar = pairs[last][0];
-        if block.len() == MOST_COUNTED && largest(simd, block) <= bar {
-            continue;
-        }
-        let mut above = (block.iter().enumerate()).fold(0u64, |bits, (at, &logit)| {
-            bits | u64::from(logit > bar) << at
-        });
-        while above != 0 {
-            let at = above.trailing_zeros() as usize;
-            above &= above - 1;
-            let (logit, mut place) = (block[at], last);
-            if logit > pairs[last][0] {
-                while place > 0 && logit > pairs[place - 1][0] {
-                    pairs[place] = pairs[place - 1];
-                    place -= 1;
-                }
-                pairs[place] = [logit, (index * MOST_COUNTED + at) as f32];
-            }
-        }
-    }
-    let most = pairs[0][0];
-    let normaliser = most + exponentiate(simd, logits, most, false).ln();
-    for [logit, _] in pairs {
-        *logit -= normaliser;
-    }
 }

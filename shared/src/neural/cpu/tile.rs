@@ -1,6 +1,8 @@
 //! The innermost loop of the matrix product: a few rows against one panel, all in registers.
 #![allow(unsafe_code)]
 
+use std::hint::black_box;
+
 use pulp::Simd;
 
 use super::lanes::Lanes;
@@ -19,7 +21,7 @@ pub const fn panel_registers<S: Simd>() -> usize {
     }
 }
 
-/// The left factor. A word is one `f32` or two bf16, and word `k` of row `r` is at
+/// The left factor. A word is one `f32` or two narrow values, and word `k` of row `r` is at
 /// `r × row_step + k × depth_step`.
 #[derive(Clone, Copy)]
 pub struct Left<'a> {
@@ -27,6 +29,8 @@ pub struct Left<'a> {
     pub rows: usize,
     pub row_step: usize,
     pub depth_step: usize,
+    /// In fixed point, what one step is worth in each row.
+    pub units: &'a [f32],
 }
 
 /// What the sums start from.
@@ -44,6 +48,8 @@ pub struct Strip<'a, 'b> {
     pub left: Left<'a>,
     /// `[depth, panel width]` words.
     pub panel: &'a [f32],
+    /// In fixed point, what one step is worth in the panel.
+    pub unit: f32,
     /// Memory to bring into the cache meanwhile.
     pub upcoming: &'a [f32],
     pub start: Start<'a>,
@@ -61,13 +67,15 @@ impl Strip<'_, '_> {
                     simd,
                     #[inline(always)]
                     |a, b, sum| a.mul_add(b, sum),
+                    None::<fn(_) -> _>,
                 )
             },
         );
     }
 
+    /// `to_float` is for sums of whole numbers.
     #[inline(always)]
-    fn run<S: Simd>(mut self, simd: S, step: impl Step<S>) {
+    pub fn run<S: Simd>(mut self, simd: S, step: impl Step<S>, to_float: Option<impl ToFloat<S>>) {
         let rows = self.left.rows;
         let tiles = rows.div_ceil(MAX_ROWS);
         let mut row = 0;
@@ -77,8 +85,8 @@ impl Strip<'_, '_> {
             macro_rules! run_tile {
                 ($($height:literal)*) => {
                     match (height, const { panel_registers::<S>() }) {
-                        $(($height, 4) => self.tile::<S, $height, 4>(simd, row, tile, step),
-                        ($height, _) => self.tile::<S, $height, 2>(simd, row, tile, step),)*
+                        $(($height, 4) => self.tile::<S, $height, 4>(simd, row, tile, step, to_float),
+                        ($height, _) => self.tile::<S, $height, 2>(simd, row, tile, step, to_float),)*
                         _ => unreachable!("a tile has from 1 to {MAX_ROWS} rows"),
                     }
                 };
@@ -95,12 +103,9 @@ impl Strip<'_, '_> {
         first: usize,
         tile: usize,
         step: impl Step<S>,
+        to_float: Option<impl ToFloat<S>>,
     ) {
-        let Left {
-            row_step,
-            depth_step,
-            ..
-        } = self.left;
+        let (row_step, depth_step) = (self.left.row_step, self.left.depth_step);
         let (panel, _) = S::as_simd_f32s(self.panel).0.as_chunks::<WIDTH>();
         let last_word = (ROWS - 1) * row_step + (panel.len() - 1) * depth_step;
         let mut words = self.left.words[first * row_step..][..=last_word].as_ptr();
@@ -109,25 +114,50 @@ impl Strip<'_, '_> {
         let upcoming = self.upcoming.get(tile * panel.len() * 16..);
         let upcoming = upcoming.filter(|rest| !rest.is_empty());
         let mut upcoming = upcoming.unwrap_or(self.panel).as_ptr();
+        // Hidden from the compiler, which would work them out anew at each step.
+        let offsets: [usize; ROWS] = black_box(std::array::from_fn(|row| row * row_step));
         for right in panel {
             prefetch(upcoming);
             upcoming = upcoming.wrapping_add(16);
-            for (row, sums) in sums.iter_mut().enumerate() {
+            for (sums, offset) in sums.iter_mut().zip(offsets) {
                 // SAFETY: the furthest word read is `last_word`, which the slicing above checked.
-                let word = Lanes::splat(simd, unsafe { *words.add(row * row_step) });
+                let word = Lanes::splat(simd, unsafe { *words.add(offset) });
                 for (sum, &right) in sums.iter_mut().zip(right) {
                     *sum = step(word, Lanes(simd, right), *sum);
                 }
             }
             words = words.wrapping_add(depth_step);
         }
+        if let Some(to_float) = to_float {
+            for (sums, unit) in sums.iter_mut().zip(&self.left.units[first..][..ROWS]) {
+                for sum in sums {
+                    *sum = to_float(*sum) * (unit * self.unit);
+                }
+            }
+        }
+        // With a constant width, a whole panel's stores need no checks.
+        if self.cols == WIDTH * S::F32_LANES {
+            self.store(simd, sums, first, WIDTH * S::F32_LANES);
+        } else {
+            self.store(simd, sums, first, self.cols);
+        }
+    }
+
+    #[inline(always)]
+    fn store<S: Simd, const ROWS: usize, const WIDTH: usize>(
+        &mut self,
+        simd: S,
+        sums: [[Lanes<S>; WIDTH]; ROWS],
+        first: usize,
+        cols: usize,
+    ) {
         for (row, sums) in sums.into_iter().enumerate() {
-            let out = &mut self.out[(first + row) * self.out_stride..][..self.cols];
+            let out = &mut self.out[(first + row) * self.out_stride..][..cols];
             for (index, sum) in sums.into_iter().enumerate() {
                 let at = index * S::F32_LANES;
                 match self.start {
                     Start::Zero => sum,
-                    Start::Bias(bias) => sum + Lanes::load(simd, bias, at),
+                    Start::Bias(bias) => sum + Lanes::load(simd, &bias[..cols], at),
                     Start::Keep => sum + Lanes::load(simd, out, at),
                 }
                 .store(out, at);
@@ -136,9 +166,12 @@ impl Strip<'_, '_> {
     }
 }
 
-/// `sum + a × b`, in one precision or the other.
-trait Step<S: Simd>: Fn(Lanes<S>, Lanes<S>, Lanes<S>) -> Lanes<S> + Copy {}
+/// `sum + a × b`, in any precision.
+pub trait Step<S: Simd>: Fn(Lanes<S>, Lanes<S>, Lanes<S>) -> Lanes<S> + Copy {}
 impl<S: Simd, F: Fn(Lanes<S>, Lanes<S>, Lanes<S>) -> Lanes<S> + Copy> Step<S> for F {}
+
+pub trait ToFloat<S: Simd>: Fn(Lanes<S>) -> Lanes<S> + Copy {}
+impl<S: Simd, F: Fn(Lanes<S>) -> Lanes<S> + Copy> ToFloat<S> for F {}
 
 #[inline(always)]
 fn prefetch(address: *const f32) {
@@ -149,60 +182,4 @@ fn prefetch(address: *const f32) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = address;
-}
-
-#[cfg(target_arch = "x86_64")]
-pub use bf16::Bf16;
-
-#[cfg(target_arch = "x86_64")]
-mod bf16 {
-    use std::arch::x86_64::{__m512bh, _mm512_dpbf16_ps};
-    use std::mem::transmute;
-
-    use pulp::x86::V4;
-    use pulp::{cast, f32x16};
-
-    use super::{Lanes, Strip};
-
-    /// Proof that the processor multiplies pairs of bf16.
-    #[derive(Clone, Copy, Debug)]
-    pub struct Bf16(V4);
-
-    impl Bf16 {
-        pub fn detect() -> Option<Self> {
-            let simd = V4::try_new()?;
-            is_x86_feature_detected!("avx512bf16").then_some(Self(simd))
-        }
-
-        pub fn run(self, strip: Strip) {
-            // SAFETY: `detect` found these instructions.
-            unsafe { run(self.0, strip) }
-        }
-    }
-
-    #[target_feature(enable = "avx512f,avx512bw,avx512cd,avx512dq,avx512vl,avx512bf16")]
-    fn run(simd: V4, strip: Strip) {
-        strip.run(simd, |a: Lanes<V4>, b: Lanes<V4>, sum: Lanes<V4>| {
-            // SAFETY: both types are 512 bits, of which any pattern is valid.
-            let pairs = |lanes: f32x16| unsafe { transmute::<f32x16, __m512bh>(lanes) };
-            let sum = _mm512_dpbf16_ps(cast(sum.1), pairs(a.1), pairs(b.1));
-            Lanes(simd, cast(sum))
-        });
-    }
-}
-
-/// Other processors have no bf16 kernel.
-#[cfg(not(target_arch = "x86_64"))]
-#[derive(Clone, Copy, Debug)]
-pub enum Bf16 {}
-
-#[cfg(not(target_arch = "x86_64"))]
-impl Bf16 {
-    pub fn detect() -> Option<Self> {
-        None
-    }
-
-    pub fn run(self, _: Strip) {
-        match self {}
-    }
 }

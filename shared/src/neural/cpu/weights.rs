@@ -4,31 +4,47 @@ use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::gemm::{Gemm, Panels, View};
-use super::tile::Bf16;
+use super::narrow::{Fixed, Words};
+use super::pool::Pool;
 use crate::neural::layout::{Layout, Weight};
+use crate::neural::recipe::Precision;
 
 pub struct Weights {
     pub(super) values: Vec<f32>,
-    bf16: Option<Bf16>,
+    words: Words,
     /// For each weight in turn: itself, then its transpose. Empty where no product uses it.
     packed: Vec<(Option<Weight>, Panels)>,
+    /// Only in decoding.
+    pub(super) pool: Option<Pool>,
 }
 
 impl Weights {
-    /// For decoding, which is in f32 on every device so that all give the same text.
-    pub fn for_decoding(layout: &Layout, values: Vec<f32>) -> Self {
-        Self::new(layout, values, None, false)
+    /// `Auto` multiplies in fixed point and pools rare symbols, where those are faster.
+    pub fn for_decoding(layout: &Layout, values: Vec<f32>, precision: Precision) -> Self {
+        let exact = precision == Precision::F32;
+        let fixed = Fixed::with(Arch::new()).filter(|_| !exact);
+        let mut weights = Self::new(
+            layout,
+            values,
+            fixed.map_or(Words::F32, Words::Fixed),
+            false,
+        );
+        if !exact {
+            weights.pool = Arch::new().dispatch(MakePool(&weights, layout));
+        }
+        weights
     }
 
-    pub(super) fn new(layout: &Layout, values: Vec<f32>, bf16: Option<Bf16>, learns: bool) -> Self {
+    pub(super) fn new(layout: &Layout, values: Vec<f32>, words: Words, learns: bool) -> Self {
         let packed = layout.all.iter().flat_map(|&(_, weight)| {
             let used = Some(weight).filter(|&weight| layout.is_multiplied(weight));
             [used, used.filter(|_| learns)].map(|weight| (weight, Panels::default()))
         });
         let mut weights = Self {
             values,
-            bf16,
+            words,
             packed: packed.collect(),
+            pool: None,
         };
         weights.pack();
         weights
@@ -40,14 +56,9 @@ impl Weights {
         jobs.for_each(|(index, (weight, panels))| {
             if let Some(weight) = weight {
                 Arch::new().dispatch(Pack {
-                    matrix: View {
-                        values: &self.values[weight.range()],
-                        rows: weight.rows,
-                        cols: weight.cols,
-                        stride: weight.cols,
-                    },
+                    matrix: View::of(&self.values[weight.range()], weight.cols),
                     transposed: index % 2 == 1,
-                    bf16: self.bf16,
+                    words: self.words,
                     panels,
                 });
             }
@@ -55,8 +66,8 @@ impl Weights {
     }
 
     pub(super) fn gemm<S>(&self, simd: S) -> Gemm<S> {
-        let bf16 = self.bf16;
-        Gemm { simd, bf16 }
+        let words = self.words;
+        Gemm { simd, words }
     }
 
     pub(super) fn panels(&self, weight: Weight, transposed: bool) -> &Panels {
@@ -64,10 +75,26 @@ impl Weights {
     }
 }
 
+struct MakePool<'a>(&'a Weights, &'a Layout);
+
+impl WithSimd for MakePool<'_> {
+    type Output = Option<Pool>;
+
+    fn with_simd<S: Simd>(self, simd: S) -> Option<Pool> {
+        let Self(weights, layout) = self;
+        let (output, bias) = (layout.output, layout.output_bias.range());
+        Pool::new(
+            weights.gemm(simd),
+            View::of(&weights.values[output.range()], output.cols),
+            &weights.values[bias],
+        )
+    }
+}
+
 struct Pack<'a> {
     matrix: View<'a>,
     transposed: bool,
-    bf16: Option<Bf16>,
+    words: Words,
     panels: &'a mut Panels,
 }
 
@@ -75,8 +102,8 @@ impl WithSimd for Pack<'_> {
     type Output = ();
 
     fn with_simd<S: Simd>(self, simd: S) {
-        let Self { matrix, bf16, .. } = self;
-        let gemm = Gemm { simd, bf16 };
+        let Self { matrix, words, .. } = self;
+        let gemm = Gemm { simd, words };
         if self.transposed {
             gemm.pack_transposed(self.panels, matrix);
         } else {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use pulp::{Arch, Simd, WithSimd};
 
 use super::gemm::{Aligned, Gemm, Panels, View};
+use super::output::{self, Output};
 use super::rows;
 use super::tile::Start;
 use super::weights::Weights;
@@ -34,6 +35,7 @@ struct Scratch {
     words: Aligned,
     left: Panels,
     right: Panels,
+    output: output::Scratch,
 }
 
 impl Worker {
@@ -157,11 +159,15 @@ impl Run<'_> {
                     *self.loss += f64::from(rows::cross_entropy(simd, logits, target, scale));
                 }
             }
-            Op::Best { logits, out } => {
-                for row in 0..logits.rows {
-                    let [logits, out] = apart(self.work, [logits.row(row), out.row(row)]);
-                    rows::best(simd, logits, out);
-                }
+            Op::Best(ref best) => {
+                let output = Output {
+                    panels: self.weights.panels(best.weight, false),
+                    bias: &self.weights.values[best.bias.range()],
+                    pool: self.weights.pool.as_ref(),
+                };
+                let [input, out] = apart(self.work, [best.input.extent(), best.out.extent()]);
+                let input = view(input, best.input);
+                output.rank(gemm, input, (out, best.out), &mut self.scratch.output);
             }
         }
     }
@@ -269,9 +275,7 @@ impl Run<'_> {
                 None => (&mut weights[..length], None),
                 Some(_) => (&mut d_scores[..length], Some(&weights[..length])),
             };
-            for (score, key) in scores.iter_mut().zip(keys.chunks(op.keys.stride)) {
-                *score = rows::dot(simd, query, &key[..query.len()]);
-            }
+            rows::score(simd, query, keys, op.keys.stride, scores);
             if let Some(weights) = weights {
                 let mean = rows::dot(simd, scores, weights);
                 for (score, weight) in scores.iter_mut().zip(weights) {

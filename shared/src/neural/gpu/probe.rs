@@ -4,6 +4,7 @@ use super::{Gpu, GpuRunner};
 use crate::neural::cpu::{CpuRunner, Weights};
 use crate::neural::device::DeviceError;
 use crate::neural::layout::{Layout, Sizes};
+use crate::neural::recipe::Precision;
 use crate::neural::search::{Search, beam_search};
 
 /// Runs a short search with a small model, which must come out as it does on the CPU.
@@ -28,7 +29,7 @@ pub async fn probe(gpu: &Gpu) -> Result<(), DeviceError> {
     let found = beam_search(&mut runner, &layout, sources, search)
         .await?
         .concat();
-    let weights = Weights::for_decoding(&layout, weights);
+    let weights = Weights::for_decoding(&layout, weights, Precision::F32);
     let expected = beam_search(&mut CpuRunner::new(&weights), &layout, sources, search).await?;
     let expected = expected.concat();
     let agrees = found.len() == expected.len()

@@ -8,7 +8,8 @@ use super::product::{DIRECT_THREADS, Kind, Tile};
 use crate::neural::device::Update;
 use crate::neural::layout::Weight;
 use crate::neural::program::{
-    Addend, Attention, Cell, Dropout, Finish, List, Matrix, Op, Outer, Product, Program, Target,
+    Addend, Attention, Best, Cell, Dropout, Finish, List, Matrix, Op, Outer, Product, Program,
+    Target,
 };
 
 /// A binding may start only at a multiple of 256 bytes.
@@ -212,7 +213,10 @@ impl Schedule {
                 };
                 self.sum_rows(false, new, losses, total);
             }
-            Op::Best { logits, out } => {
+            Op::Best(best @ Best { logits, out, .. }) => {
+                let (terms, bias) = ([(best.input, best.weight)], Addend::Bias(best.bias));
+                let scores = Product::forward(&terms, bias, Finish::Store(logits));
+                self.multiply([product(&scores)].into_iter());
                 let arguments = new.matrix(FROM, logits).matrix(OUT, out);
                 let threads = self.threads_for(logits.cols.isqrt());
                 self.push(Kernel::Best { threads }, [logits.rows, 1, 1], &[arguments]);

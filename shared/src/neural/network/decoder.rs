@@ -128,12 +128,3 @@ impl Step {
         }
     }
 }
-
-/// The output layer, before its softmax.
-pub fn logits(program: &mut Program, layout: &Layout, attended: Matrix, out: Matrix) {
-    program.product(Product::forward(
-        &[(attended, layout.output)],
-        Addend::Bias(layout.output_bias),
-        Finish::Store(out),
-    ));
-}

@@ -1,10 +1,10 @@
 //! The decoder one step at a time, for search.
 
-use super::decoder::{LayerStep, Step, logits};
+use super::decoder::{LayerStep, Step};
 use super::embedding::SymbolTable;
 use super::encoder::{Encoded, State};
 use crate::neural::layout::Layout;
-use crate::neural::program::{Addend, Dropout, MAX_SYMBOLS, Matrix, Op, Program};
+use crate::neural::program::{Addend, Best, Dropout, MAX_SYMBOLS, Matrix, Op, Program};
 
 /// Up to this size, the whole vocabulary is projected once and not at every step.
 const SMALL_VOCABULARY: usize = 256;
@@ -143,12 +143,13 @@ impl<'a> Stepper<'a> {
             attended: self.block(after, 2 * layers),
         };
         step.forward(&mut self.program, layout);
-        let scores = self.logits.head(count);
-        logits(&mut self.program, layout, step.attended, scores);
-        self.program.push(Op::Best {
-            logits: scores,
+        self.program.push(Op::Best(Best {
+            input: step.attended,
+            weight: layout.output,
+            bias: layout.output_bias,
+            logits: self.logits.head(count),
             out: results.col_range(0..2 * self.choices),
-        });
+        }));
         self.steps += 1;
         (&self.program, results)
     }

@@ -1,6 +1,6 @@
 //! The loss of given texts, and its gradient: the decoder under teacher forcing.
 
-use super::decoder::{LayerStep, Step, logits};
+use super::decoder::{LayerStep, Step};
 use super::embedding::{SymbolTable, project_weights_backward};
 use super::encoder::{Encoded, Memory, State};
 use super::packing::Packing;
@@ -161,7 +161,11 @@ impl<'a> Tape<'a> {
         for start in (0..rows).step_by(block) {
             let rows = start..rows.min(start + block);
             let (attended, out) = (self.attended.row_range(rows.clone()), room.head(rows.len()));
-            logits(program, layout, attended, out);
+            let (terms, bias) = (
+                [(attended, layout.output)],
+                Addend::Bias(layout.output_bias),
+            );
+            program.product(Product::forward(&terms, bias, Finish::Store(out)));
             program.push(Op::Loss {
                 logits: out,
                 targets: targets.slice(rows.clone()),
