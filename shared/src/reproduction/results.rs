@@ -1,6 +1,6 @@
 //! One table's figures beside the paper's: the stored form, and how it is printed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -88,6 +88,11 @@ fn rounded(value: f64) -> f64 {
 }
 
 impl Line {
+    /// The system's name without what follows a comma.
+    fn model(&self) -> &str {
+        self.system.split(',').next().unwrap_or_default()
+    }
+
     /// Utter's mean and deviation over some samples, of which there is at least one.
     pub(super) fn mean(system: String, samples: &[Vec<f64>]) -> Self {
         let spread = |at| Spread::of(&samples.iter().map(|s| s[at]).collect::<Vec<f64>>());
@@ -116,9 +121,8 @@ impl Line {
 impl Part {
     /// Puts a line under the paper's for the same system, or else under the last of its model.
     pub(super) fn add(&mut self, line: Line) {
-        let model = |line: &Line| line.system.split(',').next().map(str::to_owned);
         let same = self.lines.iter().rposition(|l| l.system == line.system);
-        let above = same.or_else(|| self.lines.iter().rposition(|l| model(l) == model(&line)));
+        let above = same.or_else(|| self.lines.iter().rposition(|l| l.model() == line.model()));
         let at = above.map_or(self.lines.len(), |above| above + 1);
         self.lines.insert(at, line);
     }
@@ -160,11 +164,6 @@ impl Part {
 const END: &str = "<!-- end of table -->";
 
 impl Results {
-    /// One of Jagfeld et al.'s tables, with the paper's figures alone.
-    pub fn of_paper(table: u8) -> Self {
-        Self::of(Paper::Jagfeld, table)
-    }
-
     /// A table with the paper's figures alone.
     pub fn of(paper: Paper, table: u8) -> Self {
         #[derive(Deserialize)]
@@ -193,6 +192,32 @@ impl Results {
             credits: vec![format!("The paper's figures are from {authors}")],
             parts: parts.map(|numbered| numbered.part).collect(),
             missing: Vec::new(),
+        }
+    }
+
+    /// Keeps an earlier table's lines and notes for each recipe that has no finished run now.
+    pub fn keep_from(&mut self, earlier: &Self) {
+        let recipe_of = |run: &String| run.rsplit_once('-').map(|(recipe, _)| recipe.to_owned());
+        let recipes: BTreeSet<_> = self.missing.iter().filter_map(recipe_of).collect();
+        for recipe in recipes {
+            let is_own = |line: &&Line| line.by == By::Utter && line.model() == recipe;
+            let has_lines = |results: &Self| {
+                (results.parts.iter()).any(|part| part.lines.iter().any(|line| is_own(&line)))
+            };
+            if has_lines(self) || !has_lines(earlier) {
+                continue;
+            }
+            for (part, old) in self.parts.iter_mut().zip(&earlier.parts) {
+                if part.measures != old.measures {
+                    continue;
+                }
+                (old.lines.iter().filter(is_own)).for_each(|line| part.add(line.clone()));
+                (old.notes.iter().filter(|note| note.contains(&recipe)))
+                    .for_each(|note| part.note(note.clone()));
+            }
+            let is_missing = |run: &String| earlier.missing.contains(run);
+            (self.missing)
+                .retain(|run| recipe_of(run).as_ref() != Some(&recipe) || is_missing(run));
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::counts::SymbolCounts;
 use super::plan::{Corpus, Experiment, Run, corpora_for};
-use super::results::{Line, Part, Results};
+use super::results::{Line, Paper, Part, Results};
 use super::templates::Tally;
 use crate::check::{Checker, ErrorKind, Report};
 use crate::metrics::{Comparison, Delexicalise, Metric, Runs, ScoreError, bleu, diversity};
@@ -48,7 +48,7 @@ struct Model<'a> {
 impl Evidence {
     /// One of the [`TABLES`](super::TABLES), with a line for each recipe that has a finished run.
     pub fn results(&self, table: u8) -> Result<Results, ScoreError> {
-        let mut results = Results::of_paper(table);
+        let mut results = Results::of(Paper::Jagfeld, table);
         let corpora = corpora_for(&[table]);
         for splits in self.corpora.iter().filter(|s| corpora.contains(&s.corpus)) {
             let models = self.models(table, splits.corpus);

@@ -199,7 +199,7 @@ fn each_size_of_record_weighs_the_same_in_the_errors() {
 #[test]
 fn the_papers_tables_read_back_from_json() {
     for table in TABLES {
-        let results = Results::of_paper(table);
+        let results = Results::of(Paper::Jagfeld, table);
         assert!(!results.parts.is_empty());
         let json = serde_json::to_string(&results).unwrap();
         assert_eq!(Results::parse(&json), Ok(results));
@@ -212,14 +212,14 @@ fn later_or_damaged_results_are_refused() {
         Results::parse(r#"{"version":2}"#),
         Err(ResultsError::Newer(2))
     );
-    let json = serde_json::to_string(&Results::of_paper(2)).unwrap();
+    let json = serde_json::to_string(&Results::of(Paper::Jagfeld, 2)).unwrap();
     let error = Results::parse(&json.replace("65.9,", "")).unwrap_err();
     assert!(error.to_string().contains("one value for each measure"));
 }
 
 #[test]
 fn a_table_replaces_only_what_is_between_its_own_marks() {
-    let results = Results::of_paper(2);
+    let results = Results::of(Paper::Jagfeld, 2);
     let page = results.put_into("A\n<!-- table 2 -->old<!-- end of table -->\nB");
     let page = page.unwrap();
     assert!(page.starts_with("A\n") && page.ends_with("\nB") && !page.contains("old"));
@@ -230,4 +230,34 @@ fn a_table_replaces_only_what_is_between_its_own_marks() {
         results.put_into(unended),
         Err(ResultsError::NoPlace(2, "<!-- table 2 -->".into()))
     );
+}
+
+#[test]
+fn a_recipe_whose_runs_are_gone_keeps_its_stored_lines() {
+    let with = |system: &str, value: f64, missing: &[&str]| {
+        let mut results = Results::of(Paper::Jagfeld, 2);
+        results.parts[0].add(Line::of_seeds(system.into(), &[1], &[vec![value; 2]]));
+        results.parts[0].note(format!("{system}-1 scored {value}."));
+        results.missing = missing.iter().map(|&run| run.into()).collect();
+        results
+    };
+    let ours = |results: &Results| -> Vec<f64> {
+        let lines = results.parts[0].lines.iter().filter(|l| l.by == By::Utter);
+        lines.map(|line| line.values[0]).collect()
+    };
+    let earlier = with("e2e-word", 1.0, &["e2e-word-2", "e2e-char-1"]);
+    let mut other = with("e2e-char", 2.0, &["e2e-word-1", "e2e-word-2"]);
+    other.keep_from(&earlier);
+    assert_eq!(ours(&other), [1.0, 2.0]);
+    assert_eq!(other.missing, ["e2e-word-2"]);
+    assert!(
+        other.parts[0]
+            .notes
+            .contains(&"e2e-word-1 scored 1.".into())
+    );
+
+    let mut again = with("e2e-word", 3.0, &["e2e-word-2", "e2e-char-1"]);
+    let expected = again.clone();
+    again.keep_from(&earlier);
+    assert_eq!(again, expected);
 }

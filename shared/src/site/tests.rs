@@ -2,7 +2,7 @@ use super::*;
 use crate::check::{Checker, ErrorKind};
 use crate::metrics::{Evaluation, Metric, Report, Resampling};
 use crate::record::Record;
-use crate::reproduction::Results;
+use crate::reproduction::{Paper, Results};
 
 fn inn(name: &str) -> Record {
     Record {
@@ -92,7 +92,7 @@ fn a_table_of_the_paper_brings_its_title_and_other_files_are_refused() {
     for text in ["", "bleu 67.1", "[1]", r#"{"scores":3}"#, r#"{"loss":"x"}"#] {
         assert!(site.add_report("bad", text).is_err(), "{text}");
     }
-    let table = serde_json::to_string_pretty(&Results::of_paper(2)).unwrap();
+    let table = serde_json::to_string_pretty(&Results::of(Paper::Jagfeld, 2)).unwrap();
     site.add_report("any", &table).unwrap();
     assert_eq!(only_report(site).0.title, "Table 2");
 }

@@ -161,6 +161,11 @@ impl Args {
         let results = |&table: &u8| evidence.results(table).context(format!("Table {table}"));
         let mut tables: Vec<_> = jagfeld.iter().map(results).collect::<Result<_>>()?;
         tables.extend(last);
+        for table in &mut tables {
+            if let Some(earlier) = self.stored(table)? {
+                table.keep_from(&earlier);
+            }
+        }
         self.store(&tables)?;
         self.print(&tables)
     }
@@ -218,6 +223,16 @@ impl Args {
             missing: missing.iter().map(|folder| folder.run).collect(),
             corpora: corpora.into_iter().map(splits).collect(),
         })
+    }
+
+    /// What `--results` already holds for a table that lacks some of its runs.
+    fn stored(&self, table: &Results) -> Result<Option<Results>> {
+        let path = self.results.as_ref().map(|dir| dir.join(table.file_name()));
+        let read = |path: PathBuf| {
+            Results::parse(&input::read_text(&path)?).with_context(|| path.display().to_string())
+        };
+        let path = path.filter(|path| path.exists() && !table.missing.is_empty());
+        path.map(read).transpose()
     }
 
     fn store(&self, tables: &[Results]) -> Result<()> {
