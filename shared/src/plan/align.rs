@@ -7,7 +7,7 @@ use crate::check::{ErrorKind, RecordCheck};
 use crate::english::is_numeral;
 use crate::record::plain_value;
 use crate::text::mention::{Class, Likeness, is_word_of};
-use crate::text::{mark, marked, sentences, treebank_line};
+use crate::text::{mark, marked, range_in, sentences, treebank_line};
 
 /// How a text refers to an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -273,7 +273,7 @@ fn own_words(graph: &Graph, fact: usize, text: &str, range: Range<usize>) -> Ran
 
 /// The byte after each sentence. No sentence ends inside a name.
 fn sentence_ends(text: &str, namings: &[Naming]) -> Vec<usize> {
-    let end = |sentence: &str| sentence.as_ptr() as usize - text.as_ptr() as usize + sentence.len();
+    let end = |sentence: &str| range_in(text, sentence).end;
     let is_inside = |end: usize| {
         namings
             .iter()
@@ -291,10 +291,9 @@ fn sentence_ends(text: &str, namings: &[Naming]) -> Vec<usize> {
 
 /// The pronouns that give a gender, which a model must not guess.
 fn pronouns(text: &str) -> Vec<(Range<usize>, Form)> {
-    let start = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
     let words = text.split(|c: char| !c.is_alphabetic());
     let pronoun = |word: &str| {
-        let range = start(word)..start(word) + word.len();
+        let range = range_in(text, word);
         let next = text[range.end..]
             .strip_prefix(' ')
             .and_then(|rest| rest.split(' ').next());

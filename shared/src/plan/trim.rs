@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::check::{RecordCheck, Report};
-use crate::text::sentences;
+use crate::text::{range_in, sentences};
 
 /// What opens a clause that a sentence can do without.
 const OPENERS: [&str; 7] = [", ", "; ", " who ", " whose ", " which ", " that ", " and "];
@@ -12,16 +12,11 @@ fn faults(report: &Report) -> impl Iterator<Item = usize> {
     (report.errors.iter()).filter_map(|error| Some(error.range.as_ref()?.start))
 }
 
-fn place(text: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr() as usize - text.as_ptr() as usize;
-    start..start + part.len()
-}
-
 /// Whether the first sentence, which names the subject, would have to be cut.
 pub fn opens_badly(check: &RecordCheck, text: &str) -> bool {
     let end = sentences(text)
         .first()
-        .map_or(0, |first| place(text, first).end);
+        .map_or(0, |first| range_in(text, first).end);
     faults(&check.check(text)).any(|fault| fault < end)
 }
 
@@ -30,7 +25,7 @@ pub fn trimmed(check: &RecordCheck, text: &str) -> String {
     let text = without_faulty_brackets(&check.check(text), text);
     let report = check.check(&text);
     let shorten = |sentence| {
-        let Range { start, end } = place(&text, sentence);
+        let Range { start, end } = range_in(&text, sentence);
         let fault = faults(&report)
             .filter(|fault| (start..end).contains(fault))
             .min();

@@ -1,5 +1,7 @@
 //! Splitting a text into sentences.
 
+use super::range_in;
+
 const CLOSERS: [char; 8] = ['"', '\'', ')', ']', '}', '’', '”', '»'];
 
 /// Titles and the like, whose full stop never ends a sentence: "St. Louis", "Dr. Berg".
@@ -21,14 +23,13 @@ const STARTERS: [&str; 18] = [
 
 /// The sentences of a text, trimmed. Abbreviations and initials do not end one.
 pub fn sentences(text: &str) -> Vec<&str> {
-    let offset = |word: &str| word.as_ptr() as usize - text.as_ptr() as usize;
     let mut found = Vec::new();
     let mut start = None;
     let mut words = text.split_whitespace().peekable();
     while let Some(word) = words.next() {
-        let from = *start.get_or_insert(offset(word));
+        let from = *start.get_or_insert(range_in(text, word).start);
         if words.peek().is_none_or(|next| ends_sentence(word, next)) {
-            found.push(&text[from..offset(word) + word.len()]);
+            found.push(&text[from..range_in(text, word).end]);
             start = None;
         }
     }

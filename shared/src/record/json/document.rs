@@ -11,6 +11,7 @@ use crate::record::error::{ReadError, Result, listed, quoted};
 use crate::record::limits::check_depth;
 use crate::record::names::NAMES;
 use crate::record::words::property_words;
+use crate::text::range_in;
 
 /// What will become one record.
 pub(in crate::record) struct Item<'a> {
@@ -132,7 +133,7 @@ impl<'a> Document<'a> {
         }
         let items: Box<dyn Iterator<Item = _>> = if list.get().starts_with('[') {
             let mut lines = LineCounter::new(whole.get(), line);
-            let offset = |raw: &RawValue| raw.get().as_ptr().addr() - whole.get().as_ptr().addr();
+            let offset = |raw: &RawValue| range_in(whole.get(), raw.get()).start;
             let raws = raw_items(list)?.into_iter().zip(1..);
             Box::new(raws.map(move |(raw, row)| item(lines.line_at(offset(raw)), row, raw)))
         } else {

@@ -11,7 +11,7 @@ use crate::system::Span;
 use crate::template::property::folded;
 use crate::template::wording;
 use crate::text::mention::{Matcher, Mention};
-use crate::text::sentences;
+use crate::text::{range_in, sentences};
 
 /// Records with more facts are passed over: each word is weighed against each fact.
 const MOST_FACTS: usize = 200;
@@ -86,8 +86,7 @@ pub(super) fn drafts<'r>(number: usize, record: &'r Record, checker: &Checker) -
         faults.sort_unstable_by_key(|range| range.start);
         let mentions = matcher.find(text);
         for (place, sentence) in sentences(text).into_iter().enumerate() {
-            let start = sentence.as_ptr() as usize - text.as_ptr() as usize;
-            let range = start..start + sentence.len();
+            let range = range_in(text, sentence);
             let reading = Reading {
                 record,
                 text,
@@ -264,7 +263,7 @@ fn add_words<'r>(draft: &mut Draft<'r>, words: &'r str, in_label: &mut bool) {
         .split(|c: char| !c.is_alphanumeric())
         .filter(|word| !word.is_empty())
     {
-        let start = word.as_ptr() as usize - words.as_ptr() as usize;
+        let start = range_in(words, word).start;
         let is_first = draft.parts.is_empty() && start == 0;
         let after = &words[start + word.len()..];
         let pronoun = match word {
