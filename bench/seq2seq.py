@@ -12,7 +12,8 @@ from harness import CACHE, Command, Context, Timing, measure
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / "bench" / "peers"
 TORCH = ("torch", "numpy", "safetensors", "onnx")
-EPOCH = 658
+BRIEF = 150
+"""Steps of training for a model that is not shipped: enough to write sentences and end them."""
 WARM_UP = 10
 """Steps that are left out of every training speed."""
 
@@ -38,7 +39,7 @@ class Subject:
 
     @cached_property
     def model(self) -> Path:
-        """The shipped model, or else one that is trained once, for an epoch."""
+        """The shipped model, or else one that is trained once, briefly."""
         shipped, run = ROOT / "models" / f"{self.name}.safetensors", CACHE / self.name
         if shipped.exists():
             return shipped
@@ -46,7 +47,7 @@ class Subject:
         options: Command = ["--dev", self.corpus("devset"), "--recipe", self.name]
         if not (run / "ready").exists():
             resume = ["--resume"] * (run / "checkpoint.safetensors").exists()
-            measure([*command, *options, "--max-steps", str(EPOCH), *resume])
+            measure([*command, *options, "--max-steps", str(BRIEF), *resume])
             (run / "ready").touch()
         return run / "model.safetensors"
 

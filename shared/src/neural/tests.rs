@@ -6,7 +6,7 @@ use rand_pcg::Pcg64;
 use super::cpu::{CpuLearner, CpuRunner, Weights};
 use super::device::{Learner, Runner, Snapshot, Update};
 use super::layout::{Layout, Sizes};
-use super::network::{Example, Pass, teach};
+use super::network::{Example, Pass, Row, Stepper, teach};
 use super::recipe::Precision;
 use super::reference::{Reference, values};
 use super::search::{Search, Sequence, beam_search};
@@ -268,6 +268,31 @@ fn an_input_gets_the_same_result_alone_and_among_longer_ones() {
         let [alone, among] = [1, 80].map(|n| search(&mut CpuRunner::new(&weights), layout, n, 3));
         assert_eq!(alone[0], among[0]);
     }
+}
+
+#[test]
+fn a_search_that_outgrows_its_table_of_symbols_goes_on_alike() {
+    let layout = Layout::new(Sizes {
+        target_symbols: 300,
+        ..layouts()[0].sizes
+    });
+    let weights = Weights::for_decoding(&layout, weights_of(&layout), Precision::Auto);
+    // A wider beam has a larger table.
+    let [small, whole] = [1, 300].map(|beam| {
+        let mut runner = CpuRunner::new(&weights);
+        let mut stepper = Stepper::new(&layout, &[&[2, 3]], beam, 3, false);
+        let step = |symbol| {
+            let (source, parent) = (0, 0);
+            let (program, results) = stepper.step(&[Row {
+                source,
+                parent,
+                symbol,
+            }]);
+            pollster::block_on(runner.run(program, results)).unwrap()
+        };
+        (0..300).chain(0..300).map(step).collect::<Vec<_>>()
+    });
+    assert_eq!(small, whole);
 }
 
 #[test]

@@ -1,18 +1,15 @@
-//! A row's likeliest symbols.
+//! A row's likeliest symbols. Comparisons of logits are unpredictable, so few of them branch.
 
 use pulp::Simd;
 
 use super::lanes::{Lanes, strides};
 
-/// Logits that are looked at together.
-const BLOCK: usize = 32;
+/// Logits that are summed together.
+const BLOCK: usize = 128;
 
-/// Logits in one of [`bar`]'s piles.
-const PILE: usize = 8;
-
-/// Symbols this many nats behind the best are summed roughly, which moves a log-probability by
-/// less than 3 parts in 10⁵ for each.
-const UNLIKELY: f32 = 7.0;
+/// A block this much less likely than the best symbol is summed roughly, which moves a
+/// log-probability by 4 parts in 10⁴ at the most.
+const UNLIKELY: f32 = 0.01;
 
 /// A logit and its id as one number, which is lower for a higher logit and then for a lower id.
 #[inline(always)]
@@ -22,31 +19,30 @@ fn key(logit: f32, id: usize) -> u64 {
     u64::from(descending) << 32 | id as u64
 }
 
-/// A value that at least `count` logits reach. The first logits are dealt into piles, and the bar
-/// is the `count`th of the piles' tops. A vocabulary starts with its commonest symbols, so few
-/// more reach it.
+/// The greatest logit, and a bar that `count` logits reach and few more. The logits are dealt into
+/// piles, and the bar is the `count`th of the piles' tops.
 #[inline(always)]
-fn bar<S: Simd, const PILES: usize>(simd: S, logits: &[f32], count: usize) -> f32 {
+fn bounds<S: Simd, const PILES: usize>(simd: S, logits: &[f32], count: usize) -> (f32, f32) {
+    let (layers, rest) = logits.as_chunks::<PILES>();
     let mut tops = [f32::MIN; PILES];
-    for layer in logits.as_chunks::<PILES>().0.iter().take(PILE) {
+    tops[..rest.len()].copy_from_slice(rest);
+    for layer in layers {
         for at in strides::<S>(PILES) {
-            let top = Lanes::load(simd, &tops, at).at_least(Lanes::load(simd, layer, at));
+            let top = Lanes::load(simd, layer, at).at_least(Lanes::load(simd, &tops, at));
             top.store(&mut tops, at);
         }
     }
-    // Counting has no branch to mispredict.
-    let mut bar = Lanes::splat(simd, f32::MIN);
+    let [mut most, mut bar] = [Lanes::splat(simd, f32::MIN); 2];
     for at in strides::<S>(PILES) {
-        let (own, mut rank) = (Lanes::load(simd, &tops, at).1, simd.splat_u32s(0));
+        let (own, mut rank) = (Lanes::load(simd, &tops, at), simd.splat_u32s(0));
         for other in tops {
-            let is_ahead = simd.greater_than_or_equal_f32s(simd.splat_f32s(other), own);
-            let after = simd.add_u32s(rank, simd.splat_u32s(1));
-            rank = simd.select_u32s(is_ahead, after, rank);
+            rank = simd.add_u32s(rank, own.all(other).reaches(own));
         }
         let is_reached = simd.greater_than_or_equal_u32s(rank, simd.splat_u32s(count as u32));
-        bar = bar.at_least(Lanes(simd, simd.select_f32s(is_reached, own, bar.1)));
+        bar = bar.at_least(Lanes(simd, simd.select_f32s(is_reached, own.1, bar.1)));
+        most = most.at_least(own);
     }
-    bar.max()
+    (most.max(), bar.max())
 }
 
 /// Fills `out` with pairs of log-probability and id, best first, and the lower id on a tie.
@@ -54,52 +50,51 @@ fn bar<S: Simd, const PILES: usize>(simd: S, logits: &[f32], count: usize) -> f3
 #[inline(always)]
 pub fn best<S: Simd>(simd: S, logits: &[f32], out: &mut [f32], keys: &mut Vec<u64>) -> f32 {
     let (pairs, _) = out.as_chunks_mut::<2>();
-    let (blocks, rest) = logits.as_chunks::<BLOCK>();
-    let mut last = [f32::NEG_INFINITY; BLOCK];
-    last[..rest.len()].copy_from_slice(rest);
-    let bar = match pairs.len() {
-        count @ ..=24 => bar::<S, 32>(simd, logits, count),
-        count => bar::<S, 128>(simd, logits, count),
+    let (most, bar) = match pairs.len() {
+        count @ ..=24 => bounds::<S, 32>(simd, logits, count),
+        count => bounds::<S, 128>(simd, logits, count),
     };
     keys.clear();
-    // The total is of `e^(logit - most)`, where `most` is the greatest so far.
-    let (mut most, mut total) = (bar, Lanes::splat(simd, 0.0));
-    for index in 0..=blocks.len() {
-        let block = blocks.get(index).unwrap_or(&last);
-        let lanes = |at| Lanes::load(simd, block, at);
-        let mut top = lanes(0);
-        for at in strides::<S>(BLOCK).skip(1) {
-            top = top.at_least(lanes(at));
+    let (full, rest) = S::as_simd_f32s(logits);
+    let registers = (BLOCK / S::F32_LANES).min(32);
+    let mut total = Lanes::splat(simd, 0.0);
+    for (index, block) in full.chunks(registers).enumerate() {
+        // Each lane gathers a bit for each register, with the first register's as the lowest.
+        let (mut above, mut rough) = (simd.splat_u32s(0), total.all(0.0));
+        for &values in block.iter().rev() {
+            let values = Lanes(simd, values);
+            above = simd.add_u32s(simd.add_u32s(above, above), values.reaches(values.all(bar)));
+            rough = rough + (values - most).rough_exp();
         }
-        let top = top.max();
-        if top >= bar {
-            let mut above = (block.iter().enumerate()).fold(0u32, |bits, (at, &logit)| {
-                bits | u32::from(logit >= bar) << at
-            });
-            while above != 0 {
-                let at = above.trailing_zeros() as usize;
-                above &= above - 1;
-                keys.push(key(block[at], index * BLOCK + at));
-            }
-            if top > most {
-                (most, total) = (top, total * total.all(most - top).exp());
-            }
-        }
-        let mut sum = total.all(0.0);
-        if top < most - UNLIKELY {
-            for at in strides::<S>(BLOCK) {
-                sum = sum + (lanes(at) - most).rough_exp();
-            }
+        if rough.sum() < UNLIKELY {
+            total = total + rough;
         } else {
-            for at in strides::<S>(BLOCK) {
-                sum = sum + (lanes(at) - most).exp();
+            for &values in block {
+                total = total + (Lanes(simd, values) - most).exp();
             }
         }
-        total = total + sum;
+        let above = [above];
+        for (first, two) in (0..)
+            .step_by(2)
+            .zip(bytemuck::cast_slice::<_, u32>(&above).chunks(2))
+        {
+            let mut bits = (two.iter().rev()).fold(0, |bits, &lane| bits << 32 | u64::from(lane));
+            while bits != 0 {
+                let at = bits.trailing_zeros() as usize;
+                let id = (index * registers + at % 32) * S::F32_LANES + first + at / 32;
+                keys.push(key(logits[id], id));
+                bits &= bits - 1;
+            }
+        }
+    }
+    let mut total = total.sum();
+    for (id, &logit) in (logits.len() - rest.len()..).zip(rest) {
+        total += (logit - most).exp();
+        keys.extend((logit >= bar).then_some(key(logit, id)));
     }
     keys.sort_unstable();
     pairs.fill([f32::NEG_INFINITY, 0.0]);
-    let normaliser = most + total.sum().ln();
+    let normaliser = most + total.ln();
     for (pair, &key) in pairs.iter_mut().zip(&*keys) {
         *pair = [logits[key as u32 as usize] - normaliser, key as u32 as f32];
     }

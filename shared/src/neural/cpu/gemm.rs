@@ -197,12 +197,13 @@ impl<S: Simd> Gemm<S> {
         self.simd.vectorize(
             #[inline(always)]
             || {
-                for (row, to) in words.chunks_exact_mut(row_step).enumerate() {
-                    let values = matrix.row(row);
-                    if let Words::Fixed(_) = self.words {
-                        units[row] = unit(rows::dot(self.simd, values, values));
+                if let Words::Fixed(_) = self.words {
+                    for (row, to) in units.iter_mut().enumerate() {
+                        *to = unit(rows::dot(self.simd, matrix.row(row), matrix.row(row)));
                     }
-                    let (scale, (pairs, odd)) = (units[row].recip(), values.as_chunks());
+                }
+                for (row, to) in words.chunks_exact_mut(row_step).enumerate() {
+                    let (scale, (pairs, odd)) = (units[row].recip(), matrix.row(row).as_chunks());
                     for (to, &pair) in to.iter_mut().zip(pairs) {
                         *to = self.words.pair(pair, scale);
                     }

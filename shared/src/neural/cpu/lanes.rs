@@ -84,6 +84,13 @@ impl<S: Simd> Lanes<S> {
         Self(self.0, self.0.select_f32s(greater, other.1, self.1))
     }
 
+    /// 1 where `self` is at least `bar`, and else 0.
+    #[inline(always)]
+    pub fn reaches(self, bar: Self) -> S::u32s {
+        let (simd, reaches) = (self.0, self.0.greater_than_or_equal_f32s(self.1, bar.1));
+        simd.select_u32s(reaches, simd.splat_u32s(1), simd.splat_u32s(0))
+    }
+
     #[inline(always)]
     pub fn sum(self) -> f32 {
         self.0.reduce_sum_f32s(self.1)
@@ -113,7 +120,7 @@ impl<S: Simd> Lanes<S> {
         series * Self(simd, bytemuck::cast(power))
     }
 
-    /// [`Self::exp`] to within 3%, and right on average.
+    /// [`Self::exp`] to within 4%, and right on average.
     #[inline(always)]
     pub fn rough_exp(self) -> Self {
         // Adding this leaves an exponent and eight bits of fraction in the low bits. Read as a

@@ -114,7 +114,7 @@ impl Pool {
         let spread = self.radius * dot(simd, input, input).sqrt();
         // Taylor's series of `e^x` to its square term, and a bound on the rest for `x ≤ spread`.
         let mass = mean.exp() * (1.0 + variance / 2.0);
-        let rest = spread.exp_m1() - spread - spread * spread / 2.0;
+        let rest = spread.exp() - 1.0 - spread - spread * spread / 2.0;
         let error = mean.exp() * variance * rest / (spread * spread);
 
         let (pairs, _) = out.as_chunks_mut();
@@ -122,7 +122,7 @@ impl Pool {
         if !(is_safe && error <= TOLERANCE) {
             return false;
         }
-        let correction = mass.ln_1p();
+        let correction = (1.0 + mass).ln();
         for [log_probability, id] in pairs {
             *log_probability -= correction;
             *id = self.kept[*id as usize] as f32;

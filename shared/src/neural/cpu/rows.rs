@@ -34,13 +34,17 @@ pub fn cell<S: Simd>(simd: S, sum: &[f32], [before, gates, after, hidden]: [&mut
         let output = Lanes::load(simd, sums[3], at).sigmoid();
         let cell = forget.mul_add(Lanes::load(simd, before, at), input * candidate);
         cell.store(after, at);
-        (output * cell.tanh()).store(hidden, at);
+        output.store(hidden, at);
         if keeps_gates {
             input.store(gates[0], at);
             forget.store(gates[1], at);
             candidate.store(gates[2], at);
             output.store(gates[3], at);
         }
+    }
+    // In a loop of its own, this need not wait for the gates.
+    for at in strides::<S>(after.len()) {
+        (Lanes::load(simd, hidden, at) * Lanes::load(simd, after, at).tanh()).store(hidden, at);
     }
 }
 
@@ -150,7 +154,7 @@ pub fn score<S: Simd>(simd: S, query: &[f32], rows: &[f32], stride: usize, out: 
 #[inline(always)]
 pub fn blend<S: Simd>(simd: S, weights: &[f32], rows: &[f32], stride: usize, out: &mut [f32]) {
     /// Registers of sums that stay in place through all the rows.
-    const HELD: usize = 4;
+    const HELD: usize = 8;
     let (blocks, _) = S::as_mut_simd_f32s(out).0.as_chunks_mut::<HELD>();
     let width = HELD * S::F32_LANES;
     for (index, block) in blocks.iter_mut().enumerate() {

@@ -206,7 +206,7 @@ fn check_best<S: Simd>(simd: S, _: Words) {
             for count in [1, 17, 24, 25, 200].map(|count| count.min(len)) {
                 let mut found = vec![f32::NAN; 2 * count];
                 best(simd, &logits, &mut found, &mut Vec::new());
-                assert_ranks(&found, &logits, 1e-4);
+                assert_ranks(&found, &logits, 5e-4);
             }
         }
     }

@@ -83,6 +83,12 @@ impl SymbolTable {
         program.list((symbols.iter()).map(|symbol| distinct.partition_point(|d| d < symbol)))
     }
 
+    /// The part of the table from one row on.
+    pub fn starting_at(self, row: usize) -> Self {
+        let projected = self.projected.row_range(row..self.projected.rows);
+        Self { projected, ..self }
+    }
+
     /// Takes the gradient of the rows that were looked up back to the embedding.
     pub fn backward(
         self,

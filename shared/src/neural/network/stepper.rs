@@ -1,13 +1,15 @@
 //! The decoder one step at a time, for search.
 
+use rustc_hash::FxHashMap;
+
 use super::decoder::{LayerStep, Step};
 use super::embedding::SymbolTable;
 use super::encoder::{Encoded, State};
 use crate::neural::layout::Layout;
-use crate::neural::program::{Addend, Best, Dropout, MAX_SYMBOLS, Matrix, Op, Program};
+use crate::neural::program::{Addend, Best, Dropout, List, MAX_SYMBOLS, Matrix, Op, Program};
 
-/// Up to this size, the whole vocabulary is projected once and not at every step.
-const SMALL_VOCABULARY: usize = 256;
+/// The fewest projected symbols that a search keeps from step to step.
+const KEPT_SYMBOLS: usize = 256;
 
 /// One hypothesis to extend.
 #[derive(Clone, Copy, Debug)]
@@ -23,6 +25,8 @@ pub struct Stepper<'a> {
     program: Program,
     encoded: Encoded<'a>,
     table: SymbolTable,
+    /// Each projected symbol's row in the table.
+    places: FxHashMap<usize, usize>,
     /// Each layer's hidden and cell states, then the attentional output, side by side, so that
     /// one operation reorders them all.
     before: Matrix,
@@ -48,7 +52,7 @@ impl<'a> Stepper<'a> {
         let mut program = Program::default();
         let encoded = Encoded::new(&mut program, layout, sources);
         let width = (2 * sizes.layers + 1) * sizes.hidden;
-        let (embedding, room) = (layout.target_embedding, rows.max(SMALL_VOCABULARY));
+        let (embedding, room) = (layout.target_embedding, rows.max(KEPT_SYMBOLS));
         let (results, attention) = if reports_attention {
             let results = program.matrix(rows, 2 * choices + encoded.longest());
             (results, results.col_range(2 * choices..results.cols))
@@ -61,6 +65,7 @@ impl<'a> Stepper<'a> {
         let mut stepper = Self {
             layout,
             table: SymbolTable::new(&mut program, room, embedding, sizes.hidden),
+            places: FxHashMap::default(),
             before: program.matrix(rows, width),
             after: program.matrix(rows, width),
             scratch: program.matrix(rows, sizes.hidden),
@@ -76,10 +81,6 @@ impl<'a> Stepper<'a> {
         for layer in 0..sizes.layers {
             let start = stepper.state(stepper.after.head(all.len()), layer);
             (stepper.encoded).hand_over(&mut stepper.program, layer, &all, start);
-        }
-        if sizes.target_symbols <= SMALL_VOCABULARY {
-            let all: Vec<_> = (0..sizes.target_symbols).collect();
-            (stepper.table).fill(&mut stepper.program, &all, embedding, &layout.decoder[..1]);
         }
         stepper
     }
@@ -104,6 +105,26 @@ impl<'a> Stepper<'a> {
         }
     }
 
+    /// Projects the symbols that the table lacks, and lists each row's place in it.
+    fn look_up(&mut self, rows: &[Row]) -> List {
+        let (first, symbols) = (self.places.len(), rows.iter().map(|r| r.symbol as usize));
+        let is_new = |symbol: &usize| !self.places.contains_key(symbol);
+        let mut new: Vec<_> = symbols.clone().filter(is_new).collect();
+        new.sort_unstable();
+        new.dedup();
+        if first + new.len() > self.table.projected.rows {
+            self.places.clear();
+            return self.look_up(rows);
+        }
+        if !new.is_empty() {
+            let (embedding, layer) = (self.layout.target_embedding, &self.layout.decoder[..1]);
+            (self.table.starting_at(first)).fill(&mut self.program, &new, embedding, layer);
+            self.places.extend(new.into_iter().zip(first..));
+        }
+        self.program
+            .list(symbols.map(|symbol| self.places[&symbol]))
+    }
+
     /// The program of the next step, and its results. Each row of those has pairs of
     /// log-probability and symbol, best first, and then its attention weights if those are reported.
     pub fn step(&mut self, rows: &[Row]) -> (&Program, Matrix) {
@@ -114,13 +135,7 @@ impl<'a> Stepper<'a> {
         let (before, after) = (self.before.head(count), self.after.head(count));
         let parents = rows.iter().map(|row| row.parent);
         self.program.gather(self.after, parents, before);
-        let symbols: Vec<_> = rows.iter().map(|row| row.symbol as usize).collect();
-        let looked_up = if layout.sizes.target_symbols <= SMALL_VOCABULARY {
-            self.program.list(symbols)
-        } else {
-            let (embedding, layer) = (layout.target_embedding, &layout.decoder[..1]);
-            (self.table).fill(&mut self.program, &symbols, embedding, layer)
-        };
+        let looked_up = self.look_up(rows);
         let spans = rows.iter().flat_map(|row| self.encoded.span(row.source));
         let spans = self.program.list(spans);
         let results = self.results.head(count);
