@@ -10,6 +10,8 @@ from seq2seq import PEERS, TORCH, WARM_UP, Speed, Subject, torch_version
 
 OPENNMT = "OpenNMT-py 3.5.1"
 STEPS = {"e2e-word": 300, "e2e-char": 20}
+ROUNDS = {"e2e-word": 5, "e2e-char": 1}
+"""Turns that each side takes at the test set, of which its fastest counts."""
 RECORD = "name[The Owl], eatType[pub], food[Italian], area[riverside], familyFriendly[yes]"
 
 CEILING = """
@@ -116,9 +118,17 @@ def training(subject: Subject, opennmt: OpenNmt, python: Path) -> list[Result]:
 
 
 def decoding(subject: Subject, opennmt: OpenNmt) -> list[Result]:
-    ours = subject.generate("cpu", subject.corpus("testset"), repeats=2)
-    theirs = opennmt.translate(subject.symbols("testset"))
-    seconds = float(re.findall(r"Total translation time \(s\): ([\d.]+)", theirs.stderr)[0])
+    def translating(run: Timing) -> float:
+        return float(re.findall(r"Total translation time \(s\): ([\d.]+)", run.stderr)[0])
+
+    test, symbols = subject.corpus("testset"), subject.symbols("testset")
+    rounds = [
+        (subject.generate("cpu", test), opennmt.translate(symbols))
+        for _ in range(ROUNDS[subject.name])
+    ]
+    ours = min((ours for ours, _ in rounds), key=lambda run: run.seconds)
+    theirs = min((theirs for _, theirs in rounds), key=translating)
+    seconds = translating(theirs)
     memory = ours.peak_megabytes, theirs.peak_megabytes
     note = "the same weights; only Utter's time includes its start"
     whole = Row(

@@ -45,6 +45,22 @@ fn bounds<S: Simd, const PILES: usize>(simd: S, logits: &[f32], count: usize) ->
     (most.max(), bar.max())
 }
 
+/// Visits the marked places of a block. Each lane of `marks` has a bit for each of the block's
+/// registers, with the first register's as the lowest.
+#[inline(always)]
+fn each_marked<S: Simd>(marks: S::u32s, mut visit: impl FnMut(usize)) {
+    let marks = [marks];
+    let lanes: &[u32] = bytemuck::cast_slice(&marks);
+    for (pair, two) in lanes.chunks(2).enumerate() {
+        let mut bits = (two.iter().rev()).fold(0, |bits, &lane| bits << 32 | u64::from(lane));
+        while bits != 0 {
+            let at = bits.trailing_zeros() as usize;
+            visit(at % 32 * S::F32_LANES + 2 * pair + at / 32);
+            bits &= bits - 1;
+        }
+    }
+}
+
 /// Fills `out` with pairs of log-probability and id, best first, and the lower id on a tie.
 /// Returns `ln Σ e^logit`.
 #[inline(always)]
@@ -59,7 +75,6 @@ pub fn best<S: Simd>(simd: S, logits: &[f32], out: &mut [f32], keys: &mut Vec<u6
     let registers = (BLOCK / S::F32_LANES).min(32);
     let mut total = Lanes::splat(simd, 0.0);
     for (index, block) in full.chunks(registers).enumerate() {
-        // Each lane gathers a bit for each register, with the first register's as the lowest.
         let (mut above, mut rough) = (simd.splat_u32s(0), total.all(0.0));
         for &values in block.iter().rev() {
             let values = Lanes(simd, values);
@@ -73,19 +88,8 @@ pub fn best<S: Simd>(simd: S, logits: &[f32], out: &mut [f32], keys: &mut Vec<u6
                 total = total + (Lanes(simd, values) - most).exp();
             }
         }
-        let above = [above];
-        for (first, two) in (0..)
-            .step_by(2)
-            .zip(bytemuck::cast_slice::<_, u32>(&above).chunks(2))
-        {
-            let mut bits = (two.iter().rev()).fold(0, |bits, &lane| bits << 32 | u64::from(lane));
-            while bits != 0 {
-                let at = bits.trailing_zeros() as usize;
-                let id = (index * registers + at % 32) * S::F32_LANES + first + at / 32;
-                keys.push(key(logits[id], id));
-                bits &= bits - 1;
-            }
-        }
+        let first = index * registers * S::F32_LANES;
+        each_marked::<S>(above, |at| keys.push(key(logits[first + at], first + at)));
     }
     let mut total = total.sum();
     for (id, &logit) in (logits.len() - rest.len()..).zip(rest) {
