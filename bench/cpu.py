@@ -2,11 +2,12 @@
 
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from statistics import harmonic_mean
 
 from harness import Command, Context, Result, Row, Timing, measure
-from seq2seq import PEERS, TORCH, WARM_UP, Speed, Subject, torch_version
+from seq2seq import PEERS, TORCH, WARM_UP, Speed, Subject, torch_has_bf16, torch_version
 
 OPENNMT = "OpenNMT-py 3.5.1"
 STEPS = {"e2e-word": 300, "e2e-char": 20}
@@ -15,14 +16,14 @@ ROUNDS = {"e2e-word": 5, "e2e-char": 1}
 RECORD = "name[The Owl], eatType[pub], food[Italian], area[riverside], familyFriendly[yes]"
 
 CEILING = """
-import time, torch
+import sys, time, torch
 def rate(a):
     start = time.perf_counter()
     a @ a
     return 2 * 2048**3 / (time.perf_counter() - start)
 a = torch.randn(2048, 2048)
 # NumPy's library is much the faster of the two on some processors.
-for kinds in ([a, a.numpy()], [a.bfloat16()]):
+for kinds in [[a, a.numpy()]] + [[a.bfloat16()]] * (sys.argv[1] == "True"):
     print(max(rate(kind) for kind in kinds * 8))
 """
 
@@ -98,22 +99,23 @@ def operations_per_token(subject: Subject) -> float:
 
 def training(subject: Subject, opennmt: OpenNmt, python: Path) -> list[Result]:
     steps = STEPS[subject.name]
-    f32_ceiling, bf16_ceiling = map(float, measure([python, "-c", CEILING]).stdout.split())
+    rates = measure([python, "-c", CEILING, str(torch_has_bf16(python))]).stdout
+    ceilings = [float(rate) for rate in rates.split()]
     ours, ours_f32 = (subject.train("cpu", steps, precision) for precision in ("auto", "f32"))
     theirs, torch = opennmt.train(steps), subject.torch_training(python, "cpu", steps)
 
     def row(work: str, speed: Speed, peer: str, other: Speed, ceiling: float) -> Row:
         share = speed.tokens_per_second * operations_per_token(subject) / ceiling
-        rates = f"{speed.tokens_per_second:,.0f} and {other.tokens_per_second:,.0f} tokens/s"
-        note = f"{rates}; {share:.0%} of the ceiling, {ceiling / 1e9:.0f} GFLOP/s"
+        speeds = f"{speed.tokens_per_second:,.0f} and {other.tokens_per_second:,.0f} tokens/s"
+        note = f"{speeds}; {share:.0%} of the ceiling, {ceiling / 1e9:.0f} GFLOP/s"
         work = f"train {subject.name}{work}, a million tokens"
         return Row(work, peer, speed.seconds, other.seconds, speed.megabytes, other.megabytes, note)
 
-    ceiling = max(f32_ceiling, bf16_ceiling)
+    ceiling = max(ceilings)
     return [
         row("", ours, OPENNMT, theirs, ceiling),
         row("", ours, f"{torch_version(python)}, {torch.note}", torch, ceiling),
-        row(" in f32", ours_f32, OPENNMT, theirs, f32_ceiling),
+        row(" in f32", ours_f32, OPENNMT, theirs, ceilings[0]),
     ]
 
 
@@ -152,11 +154,10 @@ def decoding(subject: Subject, opennmt: OpenNmt) -> list[Result]:
     return [whole, *planned, one]
 
 
-def run(context: Context) -> list[Result]:
+def run(context: Context) -> Iterator[Result]:
     python = context.python_with(*TORCH)
-    results: list[Result] = []
     for name in STEPS:
         subject = Subject(context, name)
         opennmt = OpenNmt(subject)
-        results += training(subject, opennmt, python) + decoding(subject, opennmt)
-    return results
+        yield from training(subject, opennmt, python)
+        yield from decoding(subject, opennmt)

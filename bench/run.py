@@ -44,6 +44,13 @@ def scaled(row: Scaling) -> list[str]:
     return [row.work, times, f"{large.seconds / small.seconds:.1f}×", sizes]
 
 
+def report(results: list[Result]) -> None:
+    header = "Work | Peer | Utter, s | Peer, s | Ratio | Peak MB, Utter / peer | Note"
+    table(header, [compared(row) for row in results if isinstance(row, Row)])
+    header = "Work, at ten times the input | Seconds | Ratio | Peak MB"
+    table(header, [scaled(row) for row in results if isinstance(row, Scaling)])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--utter", type=Path, required=True, help="the binary")
@@ -51,15 +58,17 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help=f"of {', '.join(ON_ANY_MACHINE)}, and gpu")
     arguments = parser.parse_args()
     results: list[Result] = []
-    for name in arguments.names or ON_ANY_MACHINE:
-        print(f"running {name}", file=sys.stderr)
-        with tempfile.TemporaryDirectory() as scratch:
-            context = Context(arguments.utter.resolve(), arguments.data.resolve(), Path(scratch))
-            results += importlib.import_module(name).run(context)
-    header = "Work | Peer | Utter, s | Peer, s | Ratio | Peak MB, Utter / peer | Note"
-    table(header, [compared(row) for row in results if isinstance(row, Row)])
-    header = "Work, at ten times the input | Seconds | Ratio | Peak MB"
-    table(header, [scaled(row) for row in results if isinstance(row, Scaling)])
+    try:
+        for name in arguments.names or ON_ANY_MACHINE:
+            print(f"running {name}", file=sys.stderr)
+            with tempfile.TemporaryDirectory() as scratch:
+                context = Context(
+                    arguments.utter.resolve(), arguments.data.resolve(), Path(scratch)
+                )
+                results.extend(importlib.import_module(name).run(context))
+    finally:
+        # What was measured before a failure took minutes, so it is printed all the same.
+        report(results)
 
 
 if __name__ == "__main__":

@@ -92,7 +92,14 @@ class Subject:
             )
             return Speed(float(run.stdout), run.peak_megabytes, precision)
 
-        return max(map(speed, ("f32", "bf16")), key=lambda each: each.tokens_per_second)
+        kinds = ["f32"] + ["bf16"] * (device != "cpu" or torch_has_bf16(python))
+        return max(map(speed, kinds), key=lambda each: each.tokens_per_second)
+
+
+def torch_has_bf16(python: Path) -> bool:
+    """Without the processor's help, PyTorch's bf16 products take minutes and its LSTM fails."""
+    ask = "import torch; print(torch.ops.mkldnn._is_mkldnn_bf16_supported())"
+    return measure([python, "-c", ask]).stdout.strip() == "True"
 
 
 def torch_version(python: Path) -> str:
