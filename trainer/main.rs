@@ -23,6 +23,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// It takes memory in huge pages, which makes a model quicker to load and to run.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// The exit status for bad input. `utter check` keeps 1 for texts with errors.
 const BAD_INPUT: u8 = 2;
 
