@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::plan::Run;
 use crate::metrics::{Column, Figure, Row, Spread, Style, Table};
 
 const VERSION: u32 = 1;
@@ -118,6 +119,10 @@ impl Line {
     }
 }
 
+fn recipe_of(run: &str) -> Option<&'static str> {
+    Run::named(run).map(|run| &*run.experiment.recipe)
+}
+
 impl Part {
     /// Puts a line under the paper's for the same system, or else under the last of its model.
     pub(super) fn add(&mut self, line: Line) {
@@ -130,6 +135,24 @@ impl Part {
     pub(super) fn note(&mut self, note: String) {
         if !self.notes.contains(&note) {
             self.notes.push(note);
+        }
+    }
+
+    /// Puts back the earlier notes on a recipe or its runs, and their headings, where they stood.
+    fn keep_notes(&mut self, earlier: &[String], recipe: &str) {
+        let is_about = |note: &String| {
+            let mut words = note.split(|c: char| !c.is_alphanumeric() && c != '-');
+            words.any(|word| word == recipe || recipe_of(word) == Some(recipe))
+        };
+        let mut place = 0;
+        for (at, note) in earlier.iter().enumerate() {
+            let is_heading = note.ends_with(':') && earlier.get(at + 1).is_some_and(is_about);
+            if let Some(same) = self.notes.iter().position(|other| other == note) {
+                place = same + 1;
+            } else if is_heading || is_about(note) {
+                self.notes.insert(place, note.clone());
+                place += 1;
+            }
         }
     }
 
@@ -197,8 +220,7 @@ impl Results {
 
     /// Keeps an earlier table's lines and notes for each recipe that has no finished run now.
     pub fn keep_from(&mut self, earlier: &Self) {
-        let recipe_of = |run: &String| run.rsplit_once('-').map(|(recipe, _)| recipe.to_owned());
-        let recipes: BTreeSet<_> = self.missing.iter().filter_map(recipe_of).collect();
+        let recipes: BTreeSet<_> = self.missing.iter().filter_map(|r| recipe_of(r)).collect();
         for recipe in recipes {
             let is_own = |line: &&Line| line.by == By::Utter && line.model() == recipe;
             let has_lines = |results: &Self| {
@@ -208,16 +230,13 @@ impl Results {
                 continue;
             }
             for (part, old) in self.parts.iter_mut().zip(&earlier.parts) {
-                if part.measures != old.measures {
-                    continue;
+                if part.measures == old.measures {
+                    (old.lines.iter().filter(is_own)).for_each(|line| part.add(line.clone()));
+                    part.keep_notes(&old.notes, recipe);
                 }
-                (old.lines.iter().filter(is_own)).for_each(|line| part.add(line.clone()));
-                (old.notes.iter().filter(|note| note.contains(&recipe)))
-                    .for_each(|note| part.note(note.clone()));
             }
-            let is_missing = |run: &String| earlier.missing.contains(run);
             (self.missing)
-                .retain(|run| recipe_of(run).as_ref() != Some(&recipe) || is_missing(run));
+                .retain(|run| recipe_of(run) != Some(recipe) || earlier.missing.contains(run));
         }
     }
 

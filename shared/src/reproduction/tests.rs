@@ -261,3 +261,25 @@ fn a_recipe_whose_runs_are_gone_keeps_its_stored_lines() {
     again.keep_from(&earlier);
     assert_eq!(again, expected);
 }
+
+#[test]
+fn kept_notes_are_the_recipes_own_and_stay_in_their_place() {
+    let mut now = Results::of(Paper::Jagfeld, 7);
+    let mut earlier = now.clone();
+    earlier.parts[0].add(Line::of_seeds("e2e-t1".into(), &[1], &[vec![1.0; 4]]));
+    let notes = [
+        "First.",
+        "Tests:",
+        "against e2e-t1: 0.01",
+        "e2e-t12-1 stopped.",
+        "Last.",
+    ];
+    earlier.parts[0].notes = notes.map(String::from).to_vec();
+    now.parts[0].notes = vec!["First.".into(), "Last.".into()];
+    now.missing = vec!["e2e-t1-1".into()];
+    now.keep_from(&earlier);
+    assert_eq!(
+        now.parts[0].notes,
+        ["First.", "Tests:", "against e2e-t1: 0.01", "Last."]
+    );
+}
