@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from statistics import harmonic_mean
 
@@ -97,10 +98,16 @@ def operations_per_token(subject: Subject) -> float:
     return float(6 * (encoder * inputs / outputs + decoder))
 
 
+@cache
+def ceilings_of(python: Path) -> list[float]:
+    """Operations a second in f32 and, where the processor has it, in bf16."""
+    rates = measure([python, "-c", CEILING, str(torch_has_bf16(python))]).stdout
+    return [float(rate) for rate in rates.split()]
+
+
 def training(subject: Subject, opennmt: OpenNmt, python: Path) -> list[Result]:
     steps = STEPS[subject.name]
-    rates = measure([python, "-c", CEILING, str(torch_has_bf16(python))]).stdout
-    ceilings = [float(rate) for rate in rates.split()]
+    ceilings = ceilings_of(python)
     ours, ours_f32 = (subject.train("cpu", steps, precision) for precision in ("auto", "f32"))
     theirs, torch = opennmt.train(steps), subject.torch_training(python, "cpu", steps)
 

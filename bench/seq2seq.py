@@ -3,7 +3,7 @@
 import json
 import tomllib
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -96,6 +96,7 @@ class Subject:
         return max(map(speed, kinds), key=lambda each: each.tokens_per_second)
 
 
+@cache
 def torch_has_bf16(python: Path) -> bool:
     """Without the processor's help, PyTorch's bf16 products take minutes and its LSTM fails."""
     ask = "import torch; print(torch.ops.mkldnn._is_mkldnn_bf16_supported())"
