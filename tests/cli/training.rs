@@ -303,10 +303,8 @@ fn bad_data_is_refused_before_any_folder_is_made() {
 }
 
 /// The files in `tests/stored` are never written again: what users saved must go on opening.
-#[test]
-fn a_checkpoint_and_a_model_of_format_version_1_still_work() {
+fn resumed(checkpoint: &[u8]) -> Sandbox {
     let sandbox = boats();
-    let checkpoint = include_bytes!("../stored/checkpoint-1.safetensors");
     sandbox.write("run/checkpoint.safetensors", checkpoint);
     let resume = "train train.csv --dev dev.csv --out run --resume --set epochs=41";
     let outcome = sandbox.run(&resume.split(' ').collect::<Vec<_>>());
@@ -314,6 +312,21 @@ fn a_checkpoint_and_a_model_of_format_version_1_still_work() {
         outcome.stderr.contains("from step 240 to 246"),
         "{outcome:?}"
     );
+    sandbox
+}
+
+#[test]
+fn a_checkpoint_of_format_version_3_still_works() {
+    let sandbox = resumed(include_bytes!("../stored/checkpoint-3.safetensors"));
+    assert_eq!(
+        describe(&sandbox, "run", "cpu"),
+        "Zoë McKay is a blue Viking ship.\n"
+    );
+}
+
+#[test]
+fn a_checkpoint_and_a_model_of_format_version_1_still_work() {
+    let sandbox = resumed(include_bytes!("../stored/checkpoint-1.safetensors"));
     sandbox.write("stored", include_bytes!("../stored/model-1.safetensors"));
     for system in ["run", "stored"] {
         assert_eq!(

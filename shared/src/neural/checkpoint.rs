@@ -2,24 +2,17 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cpu::has_fast_bf16;
+use super::cpu::Arithmetic;
 use super::device::Snapshot;
 use super::model::Model;
-use super::recipe::{Optimizer, Precision};
+use super::recipe::Optimizer;
 use super::stored::{FileError, Format, Tensor};
 use super::training::Progress;
 
 const FORMAT: Format = Format {
     kind: "checkpoint",
-    version: 2,
+    version: 3,
 };
-
-/// The CPU's choices that change the rounding of a run, and so are kept when it resumes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Arithmetic {
-    pub workers: usize,
-    pub bf16: bool,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Checkpoint {
@@ -44,11 +37,9 @@ impl Checkpoint {
         // With fewer texts each, cores spend their time reading weights.
         const TEXTS_PER_WORKER: usize = 8;
         let workers = model.recipe.batch_size / TEXTS_PER_WORKER;
+        let workers = workers.clamp(1, rayon::current_num_threads());
         Self {
-            arithmetic: Arithmetic {
-                workers: workers.clamp(1, rayon::current_num_threads()),
-                bf16: model.recipe.precision == Precision::Auto && has_fast_bf16(),
-            },
+            arithmetic: Arithmetic::fastest(workers, model.recipe.precision),
             model,
             progress: Progress::default(),
             fingerprints,

@@ -30,8 +30,9 @@ mod reference;
 #[cfg(test)]
 mod tests;
 
-pub use checkpoint::{Arithmetic, Checkpoint};
+pub use checkpoint::Checkpoint;
 pub use corpus::{Corpus, CorpusError, fingerprint, hold_out};
+pub use cpu::Arithmetic;
 pub use device::{DeviceError, Learner, Snapshot};
 pub use generator::{Device, Generator};
 #[cfg(feature = "wgpu")]

@@ -175,6 +175,11 @@ impl Product {
         }
     }
 
+    /// `out = input × weight + bias`
+    pub fn affine(input: Matrix, weight: Weight, bias: Weight, out: Matrix) -> Self {
+        Self::forward(&[(input, weight)], Addend::Bias(bias), Finish::Store(out))
+    }
+
     pub fn backward(terms: &[(Matrix, Weight)], addend: Addend, finish: Finish) -> Self {
         Self {
             transposed: true,

@@ -41,7 +41,7 @@ pub enum Optimizer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Precision {
-    /// 16 bits where the processor is faster in them: bf16 in training, and fixed point in decoding.
+    /// 16 bits where the processor is faster in them.
     Auto,
     F32,
 }

@@ -3,7 +3,7 @@
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
-use super::cpu::{CpuLearner, CpuRunner, Weights};
+use super::cpu::{Arithmetic, CpuLearner, CpuRunner, Weights};
 use super::device::{Learner, Runner, Snapshot, Update};
 use super::layout::{Layout, Sizes};
 use super::network::{Example, Pass, Row, Stepper, teach};
@@ -229,8 +229,14 @@ fn check_search(runner: &mut impl Runner, layout: &Layout, tolerance: f32) {
     }
 }
 
+const EXACT: Arithmetic = Arithmetic {
+    workers: 2,
+    bf16: false,
+    fixed: false,
+};
+
 fn cpu(layout: &Layout, start: Snapshot) -> Box<dyn Learner> {
-    Box::new(CpuLearner::new(layout, start, 2, false))
+    Box::new(CpuLearner::new(layout, start, EXACT))
 }
 
 #[test]
@@ -241,9 +247,27 @@ fn cpu_gradients_agree_with_burn() {
 #[test]
 fn bf16_gradients_are_near_burns() {
     check_gradients(
-        &|l, start| Box::new(CpuLearner::new(l, start, 2, true)),
+        &|l, start| {
+            Box::new(CpuLearner::new(
+                l,
+                start,
+                Arithmetic {
+                    bf16: true,
+                    ..EXACT
+                },
+            ))
+        },
         0.08,
     );
+}
+
+#[test]
+fn fixed_point_gradients_are_near_burns() {
+    let fixed = Arithmetic {
+        fixed: true,
+        ..EXACT
+    };
+    check_gradients(&|l, start| Box::new(CpuLearner::new(l, start, fixed)), 4e-3);
 }
 
 #[test]

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::checkpoint::Arithmetic;
 use super::corpus::Corpus;
-use super::cpu::CpuLearner;
+use super::cpu::{Arithmetic, CpuLearner};
 use super::device::{DeviceError, Learner, Snapshot, Update};
 use super::generator::Device;
 use super::layout::Layout;
@@ -67,9 +66,8 @@ impl Device {
         start: Snapshot,
         arithmetic: Arithmetic,
     ) -> Result<Box<dyn Learner>, DeviceError> {
-        let Arithmetic { workers, bf16 } = arithmetic;
         Ok(match self {
-            Self::Cpu => Box::new(CpuLearner::new(&model.layout(), start, workers, bf16)),
+            Self::Cpu => Box::new(CpuLearner::new(&model.layout(), start, arithmetic)),
             #[cfg(feature = "wgpu")]
             Self::Gpu(gpu) => Box::new(super::gpu::GpuLearner::new(gpu, start)?),
         })

@@ -41,8 +41,14 @@ pub struct Panels {
     words: Aligned,
     depth: usize,
     cols: usize,
-    /// In fixed point, what one step is worth.
-    unit: f32,
+    /// In fixed point, what one step is worth in each column.
+    units: Vec<f32>,
+}
+
+/// A stride for rows of this length. An odd number of cache lines keeps the rows in different
+/// sets of the cache.
+pub fn padded(len: usize) -> usize {
+    len.next_multiple_of(32) + 16
 }
 
 /// Rows in a block of memory.
@@ -80,10 +86,17 @@ pub struct Gemm<S> {
 impl<S: Simd> Gemm<S> {
     const WIDTH: usize = panel_registers::<S>() * S::F32_LANES;
 
-    /// Makes room in `panels`. Columns past the last hold leftovers, whose sums are never stored.
-    fn shape(self, panels: &mut Panels, depth: usize, cols: usize) -> &mut [f32] {
+    /// Makes room for the words and the units. Columns past the last hold leftovers, whose sums
+    /// are never stored.
+    fn shape(self, panels: &mut Panels, depth: usize, cols: usize) -> [&mut [f32]; 2] {
         (panels.depth, panels.cols) = (self.words.count(depth), cols);
-        (panels.words).reserve(panels.depth * cols.next_multiple_of(Self::WIDTH))
+        let width = cols.next_multiple_of(Self::WIDTH);
+        panels.units.clear();
+        panels.units.resize(width, 0.0);
+        [
+            panels.words.reserve(panels.depth * width),
+            &mut panels.units,
+        ]
     }
 
     /// Packs a `[depth, cols]` matrix, given row by row.
@@ -95,41 +108,35 @@ impl<S: Simd> Gemm<S> {
     ) {
         let words = self.words.count(depth);
         let panel_len = words * Self::WIDTH;
-        if let Words::Fixed(_) = self.words {
-            let mut squares = vec![0.0; cols];
-            for row in (0..depth).map(&row) {
-                (squares.iter_mut().zip(row)).for_each(|(sum, value)| *sum += value * value);
-            }
-            // Without its sign a NaN is the greatest, and so spoils the result as in f32.
-            let longest = squares.into_iter().map(f32::abs).max_by(f32::total_cmp);
-            panels.unit = unit(longest.unwrap_or(0.0));
-        }
-        let scale = panels.unit.recip();
-        let packed = self.shape(panels, depth, cols);
+        let [packed, units] = self.shape(panels, depth, cols);
         self.simd.vectorize(
             #[inline(always)]
             || {
+                if let Words::Fixed(_) = self.words {
+                    for row in (0..depth).map(&row) {
+                        for (squares, value) in units.iter_mut().zip(row) {
+                            *squares += value * value;
+                        }
+                    }
+                    units
+                        .iter_mut()
+                        .for_each(|squares| *squares = unit(*squares));
+                }
+                let scales: Vec<_> = units.iter().map(|unit| unit.recip()).collect();
                 for word in 0..words {
                     let (low, high) = match self.words {
                         Words::F32 => (row(word), None),
                         _ if 2 * word + 1 == depth => (row(2 * word), None),
                         _ => (row(2 * word), Some(row(2 * word + 1))),
                     };
-                    let whole = cols / Self::WIDTH;
+                    let (whole, from) = (cols / Self::WIDTH, (low, high, &scales[..]));
                     for panel in 0..whole {
                         let to = &mut packed[panel * panel_len + word * Self::WIDTH..];
-                        self.pack_words(
-                            low,
-                            high,
-                            scale,
-                            panel * Self::WIDTH,
-                            &mut to[..Self::WIDTH],
-                        );
+                        self.pack_words(from, panel * Self::WIDTH, &mut to[..Self::WIDTH]);
                     }
                     if !cols.is_multiple_of(Self::WIDTH) {
                         let to = &mut packed[whole * panel_len + word * Self::WIDTH..];
-                        let to = &mut to[..cols % Self::WIDTH];
-                        self.pack_words(low, high, scale, whole * Self::WIDTH, to);
+                        self.pack_words(from, whole * Self::WIDTH, &mut to[..cols % Self::WIDTH]);
                     }
                 }
             },
@@ -139,30 +146,27 @@ impl<S: Simd> Gemm<S> {
     #[inline(always)]
     fn pack_words(
         self,
-        low: &[f32],
-        high: Option<&[f32]>,
-        scale: f32,
-        from: usize,
+        (low, high, scales): (&[f32], Option<&[f32]>, &[f32]),
+        col: usize,
         to: &mut [f32],
     ) {
-        let low = &low[from..][..to.len()];
-        let pair = |low, high| self.words.pair([low, high], scale);
-        match (self.words, high) {
-            (Words::F32, _) => to.copy_from_slice(low),
-            (_, None) => (to.iter_mut().zip(low)).for_each(|(to, &low)| *to = pair(low, 0.0)),
-            (_, Some(high)) => {
-                let high = &high[from..][..to.len()];
-                for ((to, &low), &high) in to.iter_mut().zip(low).zip(high) {
-                    *to = pair(low, high);
-                }
-            }
+        let own = col..col + to.len();
+        let (low, scales) = (&low[own.clone()], &scales[own.clone()]);
+        if let Words::F32 = self.words {
+            return to.copy_from_slice(low);
+        }
+        /// As wide as the widest panel, for the odd row's missing partner.
+        const ZEROS: &[f32] = &[0.0; 64];
+        let high = high.map_or(&ZEROS[..to.len()], |high| &high[own]);
+        for (at, to) in to.iter_mut().enumerate() {
+            *to = self.words.pair([low[at], high[at]], scales[at]);
         }
     }
 
-    /// Packs the transpose of a matrix. Only training does so, and never in fixed point.
+    /// Packs the transpose of a matrix.
     pub fn pack_transposed(self, panels: &mut Panels, matrix: View) {
         let depth = self.words.count(matrix.cols);
-        let packed = self.shape(panels, matrix.cols, matrix.rows);
+        let [packed, units] = self.shape(panels, matrix.cols, matrix.rows);
         let mut scratch = Aligned::default();
         for (index, panel) in packed.chunks_mut(depth * Self::WIDTH).enumerate() {
             let block = View {
@@ -171,6 +175,7 @@ impl<S: Simd> Gemm<S> {
                 ..matrix
             };
             let left = self.left(block, &mut scratch);
+            units[index * Self::WIDTH..][..left.units.len()].copy_from_slice(left.units);
             for (word, to) in panel.chunks_exact_mut(Self::WIDTH).enumerate() {
                 let column = left.words[word..].iter().step_by(left.row_step);
                 (to[..left.rows].iter_mut().zip(column)).for_each(|(to, from)| *to = *from);
@@ -190,8 +195,7 @@ impl<S: Simd> Gemm<S> {
         if let Words::F32 = self.words {
             return as_is;
         }
-        // An odd number of cache lines keeps the rows in different sets of the cache.
-        let row_step = self.words.count(matrix.cols).next_multiple_of(32) + 16;
+        let row_step = padded(self.words.count(matrix.cols));
         let scratch = scratch.reserve(matrix.rows * (row_step + 1));
         let (words, units) = scratch.split_at_mut(matrix.rows * row_step);
         self.simd.vectorize(
@@ -236,7 +240,7 @@ impl<S: Simd> Gemm<S> {
             let strip = Strip {
                 left,
                 panel,
-                unit: right.unit,
+                units: &right.units[col..],
                 upcoming: &rest[..panel_len.min(rest.len())],
                 start: match start {
                     Start::Bias(bias) => Start::Bias(&bias[col..]),
@@ -268,7 +272,7 @@ impl<S: Simd> Gemm<S> {
                 rows: Self::WIDTH.min(left.cols - first),
                 row_step: 1,
                 depth_step: Self::WIDTH,
-                units: &[],
+                units: &left.units[first..],
             };
             let out = &mut out[first * out_stride..];
             self.multiply(block, right, start, (out, out_stride));

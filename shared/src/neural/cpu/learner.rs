@@ -2,8 +2,9 @@
 
 use pulp::Arch;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::narrow::{Bf16, Words};
+use super::narrow::{Bf16, Fixed, Words};
 use super::weights::Weights;
 use super::worker::Worker;
 use super::{CAPACITY, rows};
@@ -12,6 +13,7 @@ use crate::neural::device::{
 };
 use crate::neural::layout::Layout;
 use crate::neural::program::Program;
+use crate::neural::recipe::Precision;
 
 /// Weights in one job of the optimiser.
 const CHUNK: usize = 1 << 15;
@@ -22,8 +24,38 @@ pub struct CpuLearner {
     workers: Vec<Worker>,
 }
 
+/// The CPU's choices that change the rounding of a run, and so are kept when it resumes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Arithmetic {
+    pub workers: usize,
+    pub bf16: bool,
+    /// Whether products are in fixed point. Never in checkpoints before version 3.
+    #[serde(default)]
+    pub fixed: bool,
+}
+
+impl Arithmetic {
+    /// The fastest on this processor that the precision allows.
+    pub fn fastest(workers: usize, precision: Precision) -> Self {
+        let is_narrow = precision == Precision::Auto;
+        let bf16 = is_narrow && has_fast_bf16();
+        Self {
+            workers,
+            bf16,
+            fixed: is_narrow && !bf16 && Fixed::with(Arch::new()).is_some(),
+        }
+    }
+
+    /// A processor that lacks the kernel goes on in f32.
+    fn words(self) -> Words {
+        let bf16 = Bf16::detect().filter(|_| self.bf16).map(Words::Bf16);
+        let fixed = Fixed::with(Arch::new()).filter(|_| self.fixed);
+        bf16.or(fixed.map(Words::Fixed)).unwrap_or(Words::F32)
+    }
+}
+
 /// Whether this processor multiplies bf16 faster than f32.
-pub fn has_fast_bf16() -> bool {
+fn has_fast_bf16() -> bool {
     // Intel's cores have the instruction too, but run it at a lower rate than their f32 one.
     #[cfg(target_arch = "x86_64")]
     if std::arch::x86_64::__cpuid(0).ebx.to_le_bytes() != *b"Auth" {
@@ -33,21 +65,14 @@ pub fn has_fast_bf16() -> bool {
 }
 
 impl CpuLearner {
-    /// The result depends on `workers` and `bf16`, but not on the number of threads.
-    pub fn new(layout: &Layout, start: Snapshot, workers: usize, bf16: bool) -> Self {
-        let mut workers: Vec<_> = (0..workers).map(|_| Worker::default()).collect();
+    /// The result depends on `arithmetic`, but not on the number of threads.
+    pub fn new(layout: &Layout, start: Snapshot, arithmetic: Arithmetic) -> Self {
+        let mut workers: Vec<_> = (0..arithmetic.workers).map(|_| Worker::default()).collect();
         for worker in &mut workers {
             worker.gradients = vec![0.0; start.weights.len()];
         }
         Self {
-            weights: Weights::new(
-                layout,
-                start.weights,
-                Bf16::detect()
-                    .filter(|_| bf16)
-                    .map_or(Words::F32, Words::Bf16),
-                true,
-            ),
+            weights: Weights::new(layout, start.weights, arithmetic.words(), true),
             moments: start.moments,
             workers,
         }

@@ -14,7 +14,7 @@ mod tile;
 mod weights;
 mod worker;
 
-pub use learner::{CpuLearner, has_fast_bf16};
+pub use learner::{Arithmetic, CpuLearner};
 pub use weights::Weights;
 
 use super::device::{Capacity, DeviceError, Runner};

@@ -1,10 +1,9 @@
-//! The product's kernels for values of 16 bits, two to a word: bf16 for training, and fixed point
-//! for decoding.
+//! The product's kernels for values of 16 bits, two to a word: bf16 and fixed point.
 #![allow(unsafe_code)]
 
 pub use kernels::{Bf16, Fixed};
 
-/// Fixed point scales each row of the left factor, and the right factor's longest column, to this
+/// Fixed point scales each row of the left factor, and each column of the right, to this
 /// Euclidean length. Each value then fits 16 bits and, by Cauchy–Schwarz, each sum fits 32.
 const LENGTH: f32 = 32_000.0;
 

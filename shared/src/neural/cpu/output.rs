@@ -3,7 +3,7 @@
 use pulp::Simd;
 
 use super::best::best;
-use super::gemm::{Aligned, Gemm, Panels, View};
+use super::gemm::{Aligned, Gemm, Panels, View, padded};
 use super::pool::Pool;
 use super::tile::Start;
 use crate::neural::program::Matrix;
@@ -39,7 +39,7 @@ impl Output<'_> {
         let mut open: Vec<_> = (0..input.rows).collect();
         for pool in self.pool.map(Some).into_iter().chain([None]) {
             let (panels, bias) = pool.map_or((self.panels, self.bias), |p| (&p.panels, &p.bias));
-            let stride = bias.len().next_multiple_of(32) + 16;
+            let stride = padded(bias.len());
             for rows in std::mem::take(&mut open).chunks(BLOCK) {
                 scratch.inputs.clear();
                 (rows.iter()).for_each(|&row| scratch.inputs.extend(input.row(row)));

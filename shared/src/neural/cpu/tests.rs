@@ -111,7 +111,7 @@ fn floating_point_products_are_exact() {
 
 fn check_fixed_point<S: Simd>(simd: S, words: Words) {
     let gemm = Gemm { simd, words };
-    let (mut right, mut scratch) = Default::default();
+    let (mut left, mut right, mut scratch) = Default::default();
     for (m, k, n) in SIZES.into_iter().chain([(7, 4096, 3)]) {
         // Parallel lines give the greatest sum, and a lone value the greatest word.
         let lone = |len, step| {
@@ -135,13 +135,14 @@ fn check_fixed_point<S: Simd>(simd: S, words: Words) {
                 Start::Zero,
                 (&mut out, n),
             );
-            let longest = (0..n)
-                .map(|col| dot(column(b, col), column(b, col)))
-                .fold(0.0, f64::max);
-            for (at, &found) in out.iter().enumerate() {
-                let row = || a.row(at / n).iter().copied();
-                let error = f64::from(found) - dot(row(), column(b, at % n));
-                let bound = (dot(row(), row()) * longest * k as f64).sqrt() / 30_000.0;
+            let (mut turned, a_t, b_t) = (vec![f32::NAN; m * n], transposed(a), transposed(b));
+            gemm.pack(&mut left, [k, m], |row| View::of(&a_t, m).row(row));
+            gemm.pack_transposed(&mut right, View::of(&b_t, k));
+            gemm.multiply_transposed(&left, &right, Start::Zero, (&mut turned, n));
+            for (at, &found) in [out, turned].iter().flat_map(|out| out.iter().enumerate()) {
+                let (row, col) = (|| a.row(at / n).iter().copied(), || column(b, at % n));
+                let error = f64::from(found) - dot(row(), col());
+                let bound = (dot(row(), row()) * dot(col(), col()) * k as f64).sqrt() / 30_000.0;
                 assert!(error.abs() <= bound, "{m}×{k}×{n}: {error} against {bound}");
             }
         }

@@ -48,8 +48,8 @@ pub struct Strip<'a, 'b> {
     pub left: Left<'a>,
     /// `[depth, panel width]` words.
     pub panel: &'a [f32],
-    /// In fixed point, what one step is worth in the panel.
-    pub unit: f32,
+    /// In fixed point, what one step is worth in each of the panel's columns.
+    pub units: &'a [f32],
     /// Memory to bring into the cache meanwhile.
     pub upcoming: &'a [f32],
     pub start: Start<'a>,
@@ -129,9 +129,10 @@ impl Strip<'_, '_> {
             words = words.wrapping_add(depth_step);
         }
         if let Some(to_float) = to_float {
-            for (sums, unit) in sums.iter_mut().zip(&self.left.units[first..][..ROWS]) {
-                for sum in sums {
-                    *sum = to_float(*sum) * (unit * self.unit);
+            let across = &S::as_simd_f32s(self.units).0[..WIDTH];
+            for (sums, &unit) in sums.iter_mut().zip(&self.left.units[first..][..ROWS]) {
+                for (sum, &across) in sums.iter_mut().zip(across) {
+                    *sum = to_float(*sum) * unit * Lanes(simd, across);
                 }
             }
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulp::{Arch, Simd, WithSimd};
 
-use super::gemm::{Aligned, Gemm, Panels, View};
+use super::gemm::{Aligned, Gemm, Panels, View, padded};
 use super::output::{self, Output};
 use super::rows;
 use super::tile::Start;
@@ -201,7 +201,7 @@ impl Run<'_> {
             return;
         }
 
-        let stride = cols.next_multiple_of(32) + 16;
+        let stride = padded(cols);
         let sums = sums.reserve(block.len() * stride);
         for (row, sum) in block.clone().zip(sums.chunks_exact_mut(stride)) {
             let sum = &mut sum[..cols];

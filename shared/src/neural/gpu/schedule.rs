@@ -214,8 +214,7 @@ impl Schedule {
                 self.sum_rows(false, new, losses, total);
             }
             Op::Best(best @ Best { logits, out, .. }) => {
-                let (terms, bias) = ([(best.input, best.weight)], Addend::Bias(best.bias));
-                let scores = Product::forward(&terms, bias, Finish::Store(logits));
+                let scores = Product::affine(best.input, best.weight, best.bias, logits);
                 self.multiply([product(&scores)].into_iter());
                 let arguments = new.matrix(FROM, logits).matrix(OUT, out);
                 let threads = self.threads_for(logits.cols.isqrt());

@@ -6,8 +6,7 @@ use crate::neural::program::{Addend, Finish, List, Matrix, Op, Outer, Product, P
 /// `input × weight + bias` for each of a layer's directions, side by side in `out`.
 pub fn project(program: &mut Program, input: Matrix, layer: &[Lstm], out: Matrix) {
     let products = layer.iter().enumerate().map(|(way, lstm)| {
-        let finish = Finish::Store(out.part(way, layer.len()));
-        Product::forward(&[(input, lstm.input)], Addend::Bias(lstm.bias), finish)
+        Product::affine(input, lstm.input, lstm.bias, out.part(way, layer.len()))
     });
     program.push(Op::Products(products.collect()));
 }
@@ -77,16 +76,26 @@ impl SymbolTable {
         distinct.sort_unstable();
         distinct.dedup();
         self.ids = program.list(distinct.iter().copied());
-        let (ids, out) = (self.ids, self.embedded.head(distinct.len()));
-        program.push(Op::Embed { table, ids, out });
-        project(program, out, layer, self.projected.head(ids.len));
+        self.put(program, (self.ids, 0), table, layer);
         program.list((symbols.iter()).map(|symbol| distinct.partition_point(|d| d < symbol)))
     }
 
-    /// The part of the table from one row on.
-    pub fn starting_at(self, row: usize) -> Self {
-        let projected = self.projected.row_range(row..self.projected.rows);
-        Self { projected, ..self }
+    /// Projects symbols into the table, from one of its rows on.
+    pub fn put(
+        self,
+        program: &mut Program,
+        (ids, first): (List, usize),
+        table: Weight,
+        layer: &[Lstm],
+    ) {
+        let out = self.embedded.head(ids.len);
+        program.push(Op::Embed { table, ids, out });
+        project(
+            program,
+            out,
+            layer,
+            self.projected.row_range(first..first + ids.len),
+        );
     }
 
     /// Takes the gradient of the rows that were looked up back to the embedding.

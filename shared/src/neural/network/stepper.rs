@@ -118,7 +118,9 @@ impl<'a> Stepper<'a> {
         }
         if !new.is_empty() {
             let (embedding, layer) = (self.layout.target_embedding, &self.layout.decoder[..1]);
-            (self.table.starting_at(first)).fill(&mut self.program, &new, embedding, layer);
+            let ids = self.program.list(new.iter().copied());
+            self.table
+                .put(&mut self.program, (ids, first), embedding, layer);
             self.places.extend(new.into_iter().zip(first..));
         }
         self.program

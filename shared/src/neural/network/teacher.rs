@@ -161,11 +161,12 @@ impl<'a> Tape<'a> {
         for start in (0..rows).step_by(block) {
             let rows = start..rows.min(start + block);
             let (attended, out) = (self.attended.row_range(rows.clone()), room.head(rows.len()));
-            let (terms, bias) = (
-                [(attended, layout.output)],
-                Addend::Bias(layout.output_bias),
-            );
-            program.product(Product::forward(&terms, bias, Finish::Store(out)));
+            program.product(Product::affine(
+                attended,
+                layout.output,
+                layout.output_bias,
+                out,
+            ));
             program.push(Op::Loss {
                 logits: out,
                 targets: targets.slice(rows.clone()),
