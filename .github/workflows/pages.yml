@@ -35,7 +35,8 @@ jobs:
       # Add your own --system, --report, --data and --study here.
       - name: Write the site
         run: >-
-          cargo run --release --locked --no-default-features --target-dir ~/.cache/utter/target
+          cargo run --release --locked --no-default-features --features paper-models
+          --target-dir ~/.cache/utter/target
           -- site --out site
       - uses: actions/upload-pages-artifact@v4
         with:

@@ -306,6 +306,27 @@ fn the_shipped_word_model_scores_within_the_papers_spread() {
 }
 
 #[test]
+#[cfg(feature = "paper-models")]
+fn the_shipped_webnlg_word_model_keeps_its_dev_score_in_eight_bits() {
+    let Some(dev) = corpus("webnlg2017/dev") else {
+        return;
+    };
+    let sandbox = Sandbox::new();
+    let generate = [
+        "generate",
+        &dev,
+        "--system",
+        "webnlg-word",
+        "--raw",
+        "--out",
+        "texts",
+    ];
+    sandbox.run(&generate).success();
+    let scores = sandbox.run(&["eval", &dev, "texts", "--metric", "bleu", "--json"]);
+    assert!(scores.json_lines()[0]["scores"]["bleu"].as_f64().unwrap() >= 52.0);
+}
+
+#[test]
 fn sixteen_bits_write_what_f32_writes() {
     let Some(dev) = corpus("e2e/devset.csv") else {
         return;
