@@ -70,15 +70,24 @@ def call(address: str, body: object = None, method: str = "POST") -> Any:
         return json.load(response)["value"]
 
 
+def start_driver() -> tuple[subprocess.Popen[str], str]:
+    """Chromedriver and its port. It quits when the port that it picks is free for IPv6 alone."""
+    for _ in range(10):
+        driver = subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True)
+        for line in driver.stdout or []:
+            if "successfully" in line:
+                return driver, line.split()[-1].rstrip(".")
+        driver.wait()
+    raise RuntimeError("chromedriver did not start")
+
+
 @contextmanager
 def chromium(*flags: str) -> Iterator[str]:
     """The address of a WebDriver session."""
-    with subprocess.Popen(
-        ["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True
-    ) as driver:
+    driver, port = start_driver()
+    with driver:
         try:
-            started = next(line for line in driver.stdout or [] if "successfully" in line)
-            sessions = f"http://127.0.0.1:{started.split()[-1].rstrip('.')}/session"
+            sessions = f"http://127.0.0.1:{port}/session"
             every = [*FLAGS.split(), *flags] + ["--no-sandbox"] * (os.geteuid() == 0)
             wanted = {"goog:chromeOptions": {"args": every}, "timeouts": {"script": 300_000}}
             name = call(sessions, {"capabilities": {"alwaysMatch": wanted}})["sessionId"]

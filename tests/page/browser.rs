@@ -21,6 +21,28 @@ const FLAGS: [&str; 8] = [
     "--disable-dev-shm-usage",
 ];
 
+/// Chromedriver and its port. It takes a free IPv6 port and quits if the IPv4 port of that number
+/// is in use, so it gets several tries.
+fn start_driver() -> (Child, String) {
+    let mut said = String::new();
+    for _ in 0..10 {
+        let mut driver = (Command::new("chromedriver").arg("--port=0"))
+            .stdout(Stdio::piped())
+            .spawn()
+            .expect("scripts/test installs chromedriver");
+        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines();
+        while let Some(line) = lines.next() {
+            said = line.unwrap();
+            if let Some((_, port)) = said.split_once("successfully on port ") {
+                thread::spawn(move || lines.count());
+                return (driver, port.trim_end_matches('.').to_owned());
+            }
+        }
+        driver.wait().unwrap();
+    }
+    panic!("chromedriver did not start: {said}");
+}
+
 pub struct Browser {
     driver: Child,
     agent: ureq::Agent,
@@ -30,16 +52,7 @@ pub struct Browser {
 impl Browser {
     /// With WebGPU on a software adapter, or with no adapter.
     pub fn start(has_webgpu: bool) -> Self {
-        let mut driver = (Command::new("chromedriver").arg("--port=0"))
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("scripts/test installs chromedriver");
-        let mut lines = BufReader::new(driver.stdout.take().unwrap()).lines();
-        let started = lines.find(|line| line.as_ref().unwrap().contains("successfully on port"));
-        let started = started.unwrap().unwrap();
-        let port = started.rsplit(' ').next().unwrap().trim_end_matches('.');
-        thread::spawn(move || lines.count());
-
+        let (driver, port) = start_driver();
         let mut flags = FLAGS.to_vec();
         flags.push(if has_webgpu {
             "--enable-unsafe-webgpu"
