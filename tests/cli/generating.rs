@@ -291,18 +291,23 @@ fn symbols_show_what_a_model_sees() {
     assert!(run("e2e-char").starts_with("n a m e [ a ▁ b ] , ▁ f"));
 }
 
+/// The BLEU of a system's raw texts.
+fn raw_bleu(system: &str, data: &str) -> f64 {
+    let sandbox = Sandbox::new();
+    let generate = [
+        "generate", data, "--system", system, "--raw", "--out", "texts",
+    ];
+    sandbox.run(&generate).success();
+    let scores = sandbox.run(&["eval", data, "texts", "--metric", "bleu", "--json"]);
+    scores.json_lines()[0]["scores"]["bleu"].as_f64().unwrap()
+}
+
 #[test]
 fn the_shipped_word_model_scores_within_the_papers_spread() {
     let Some(test) = corpus("e2e/testset_w_refs.csv") else {
         return;
     };
-    let sandbox = Sandbox::new();
-    let generate = [
-        "generate", &test, "--system", "e2e-word", "--raw", "--out", "texts",
-    ];
-    sandbox.run(&generate).success();
-    let scores = sandbox.run(&["eval", &test, "texts", "--metric", "bleu", "--json"]);
-    assert!(scores.json_lines()[0]["scores"]["bleu"].as_f64().unwrap() >= 66.2);
+    assert!(raw_bleu("e2e-word", &test) >= 66.2);
 }
 
 #[test]
@@ -311,19 +316,7 @@ fn the_shipped_webnlg_word_model_keeps_its_dev_score_in_eight_bits() {
     let Some(dev) = corpus("webnlg2017/dev") else {
         return;
     };
-    let sandbox = Sandbox::new();
-    let generate = [
-        "generate",
-        &dev,
-        "--system",
-        "webnlg-word",
-        "--raw",
-        "--out",
-        "texts",
-    ];
-    sandbox.run(&generate).success();
-    let scores = sandbox.run(&["eval", &dev, "texts", "--metric", "bleu", "--json"]);
-    assert!(scores.json_lines()[0]["scores"]["bleu"].as_f64().unwrap() >= 52.0);
+    assert!(raw_bleu("webnlg-word", &dev) >= 52.0);
 }
 
 #[test]
