@@ -43,6 +43,11 @@ pub const MODELS: &[ShippedModel] = &[
         "webnlg-word",
         "Jagfeld et al.'s word model for DBpedia's triples"
     ),
+    #[cfg(feature = "paper-models")]
+    model!(
+        "webnlg-char",
+        "Jagfeld et al.'s character model for DBpedia's triples"
+    ),
     model!("e2e-t1", "Jagfeld et al.'s model of Template 1's texts"),
     model!("e2e-t2", "Jagfeld et al.'s model of Template 2's texts"),
     model!("e2e-t12", "Jagfeld et al.'s model of both templates' texts"),

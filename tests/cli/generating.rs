@@ -320,6 +320,15 @@ fn the_shipped_webnlg_word_model_keeps_its_dev_score_in_eight_bits() {
 }
 
 #[test]
+#[cfg(feature = "paper-models")]
+fn the_shipped_webnlg_character_model_keeps_its_dev_score_in_eight_bits() {
+    let Some(dev) = corpus("webnlg2017/dev") else {
+        return;
+    };
+    assert!(raw_bleu("webnlg-char", &dev) >= 58.4);
+}
+
+#[test]
 fn sixteen_bits_write_what_f32_writes() {
     let Some(dev) = corpus("e2e/devset.csv") else {
         return;
