@@ -4,7 +4,7 @@ use pulp::Arch;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::narrow::{Bf16, Fixed, Words};
+use super::narrow::{Bf16, Words};
 use super::weights::Weights;
 use super::worker::Worker;
 use super::{CAPACITY, rows};
@@ -42,15 +42,15 @@ impl Arithmetic {
         Self {
             workers,
             bf16,
-            fixed: is_narrow && !bf16 && Fixed::with(Arch::new()).is_some(),
+            fixed: is_narrow && !bf16 && Words::fixed().is_some(),
         }
     }
 
     /// A processor that lacks the kernel goes on in f32.
     fn words(self) -> Words {
         let bf16 = Bf16::detect().filter(|_| self.bf16).map(Words::Bf16);
-        let fixed = Fixed::with(Arch::new()).filter(|_| self.fixed);
-        bf16.or(fixed.map(Words::Fixed)).unwrap_or(Words::F32)
+        let fixed = Words::fixed().filter(|_| self.fixed);
+        bf16.or(fixed).unwrap_or(Words::F32)
     }
 }
 

@@ -22,6 +22,11 @@ pub enum Words {
 }
 
 impl Words {
+    /// Fixed point, if this processor is faster in it than in f32.
+    pub fn fixed() -> Option<Self> {
+        Fixed::with(pulp::Arch::new()).map(Self::Fixed)
+    }
+
     /// How many words hold so many values.
     pub fn count(self, values: usize) -> usize {
         values.div_ceil(if let Self::F32 = self { 1 } else { 2 })

@@ -4,7 +4,7 @@ use pulp::{Arch, Simd, WithSimd};
 use rayon::prelude::*;
 
 use super::gemm::{Gemm, Panels, View};
-use super::narrow::{Fixed, Words};
+use super::narrow::Words;
 use super::pool::Pool;
 use crate::neural::layout::{Layout, Weight};
 use crate::neural::recipe::Precision;
@@ -22,13 +22,8 @@ impl Weights {
     /// `Auto` multiplies in fixed point and pools rare symbols, where those are faster.
     pub fn for_decoding(layout: &Layout, values: Vec<f32>, precision: Precision) -> Self {
         let exact = precision == Precision::F32;
-        let fixed = Fixed::with(Arch::new()).filter(|_| !exact);
-        let mut weights = Self::new(
-            layout,
-            values,
-            fixed.map_or(Words::F32, Words::Fixed),
-            false,
-        );
+        let words = Words::fixed().filter(|_| !exact).unwrap_or(Words::F32);
+        let mut weights = Self::new(layout, values, words, false);
         if !exact {
             weights.pool = Arch::new().dispatch(MakePool(&weights, layout));
         }
