@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::Run;
+use super::plan::{Experiment, Run};
 use crate::metrics::{Column, Figure, Row, Spread, Style, Table};
 
 const VERSION: u32 = 1;
@@ -123,6 +123,19 @@ fn recipe_of(run: &str) -> Option<&'static str> {
     Run::named(run).map(|run| &*run.experiment.recipe)
 }
 
+/// The recipes that a note names, by themselves or by a run.
+fn recipes_in(note: &str) -> Vec<&'static str> {
+    let recipes = || Experiment::all().iter().map(|e| &*e.recipe);
+    let named = |word| recipe_of(word).or_else(|| recipes().find(|&recipe| recipe == word));
+    let words = note.split(|c: char| !c.is_alphanumeric() && c != '-');
+    words.filter_map(named).collect()
+}
+
+/// A note without the release that ends a metric's signature.
+fn unversioned(note: &str) -> &str {
+    note.split_once("|utter:").map_or(note, |(rest, _)| rest)
+}
+
 impl Part {
     /// Puts a line under the paper's for the same system, or else under the last of its model.
     pub(super) fn add(&mut self, line: Line) {
@@ -138,18 +151,17 @@ impl Part {
         }
     }
 
-    /// Puts back the earlier notes on a recipe or its runs, and their headings, where they stood.
+    /// Puts back, where they stood, the earlier notes on a recipe and those on none in particular.
     fn keep_notes(&mut self, earlier: &[String], recipe: &str) {
-        let is_about = |note: &String| {
-            let mut words = note.split(|c: char| !c.is_alphanumeric() && c != '-');
-            words.any(|word| word == recipe || recipe_of(word) == Some(recipe))
-        };
         let mut place = 0;
         for (at, note) in earlier.iter().enumerate() {
-            let is_heading = note.ends_with(':') && earlier.get(at + 1).is_some_and(is_about);
-            if let Some(same) = self.notes.iter().position(|other| other == note) {
+            // A heading is about what it introduces.
+            let body = earlier.get(at + usize::from(note.ends_with(':')));
+            let named = recipes_in(body.unwrap_or(note));
+            let is_same = |other: &String| unversioned(other) == unversioned(note);
+            if let Some(same) = self.notes.iter().position(is_same) {
                 place = same + 1;
-            } else if is_heading || is_about(note) {
+            } else if named.is_empty() || named.contains(&recipe) {
                 self.notes.insert(place, note.clone());
                 place += 1;
             }

@@ -283,3 +283,31 @@ fn kept_notes_are_the_recipes_own_and_stay_in_their_place() {
         ["First.", "Tests:", "against e2e-t1: 0.01", "Last."]
     );
 }
+
+#[test]
+fn kept_lines_keep_their_general_notes_once() {
+    let notes_after = |fresh: &[&str]| {
+        let mut now = Results::of(Paper::Jagfeld, 2);
+        let mut earlier = now.clone();
+        earlier.parts[0].add(Line::of_seeds("e2e-word".into(), &[1], &[vec![1.0; 2]]));
+        let stored = [
+            "± is a spread.",
+            "Tests:",
+            "against e2e-char: 0.01",
+            "bleu: tok:13a|utter:0.1.0",
+        ];
+        earlier.parts[0].notes = stored.map(String::from).to_vec();
+        now.parts[0].notes = fresh.iter().map(|&note| note.into()).collect();
+        now.missing = vec!["e2e-word-1".into()];
+        now.keep_from(&earlier);
+        now.parts.remove(0).notes
+    };
+    assert_eq!(
+        notes_after(&[]),
+        ["± is a spread.", "bleu: tok:13a|utter:0.1.0"]
+    );
+    assert_eq!(
+        notes_after(&["bleu: tok:13a|utter:0.3.0"]),
+        ["± is a spread.", "bleu: tok:13a|utter:0.3.0"]
+    );
+}
