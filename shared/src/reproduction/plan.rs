@@ -67,6 +67,10 @@ impl Experiment {
         &FILE.experiments
     }
 
+    pub(super) fn named(recipe: &str) -> Option<&'static Self> {
+        Self::all().iter().find(|e| e.recipe == recipe)
+    }
+
     pub(super) fn is_in(&self, table: u8) -> bool {
         self.tables.contains(&table)
     }
@@ -83,7 +87,7 @@ impl Run {
     pub fn named(name: &str) -> Option<Self> {
         let (recipe, seed) = name.rsplit_once('-')?;
         Some(Self {
-            experiment: Experiment::all().iter().find(|e| e.recipe == recipe)?,
+            experiment: Experiment::named(recipe)?,
             seed: seed.parse().ok().filter(|&seed| seed > 0)?,
         })
     }

@@ -125,8 +125,7 @@ fn recipe_of(run: &str) -> Option<&'static str> {
 
 /// The recipes that a note names, by themselves or by a run.
 fn recipes_in(note: &str) -> Vec<&'static str> {
-    let recipes = || Experiment::all().iter().map(|e| &*e.recipe);
-    let named = |word| recipe_of(word).or_else(|| recipes().find(|&recipe| recipe == word));
+    let named = |word| recipe_of(word).or_else(|| Some(&Experiment::named(word)?.recipe));
     let words = note.split(|c: char| !c.is_alphanumeric() && c != '-');
     words.filter_map(named).collect()
 }
