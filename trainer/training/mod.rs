@@ -88,17 +88,12 @@ pub fn train(
             std::process::exit(INTERRUPTED.into());
         }
     })?;
-    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
-    let bar = ProgressBar::new(last_step)
-        .with_style(style)
-        .with_position(first_step);
-    bar.reset_eta();
     let mut run = Run {
         training: Training::new(&model, train, learner, checkpoint.progress.clone()),
         checkpoint,
         dev,
         folder,
-        bar,
+        bar: progress_bar(first_step, last_step)?,
         logged: Instant::now(),
         saved: Instant::now(),
         printed: Instant::now(),
@@ -107,6 +102,17 @@ pub fn train(
     let status = rayon::scope(|_| run.go(last_step, limits.checkpoint_every));
     run.bar.finish_and_clear();
     status
+}
+
+fn progress_bar(first_step: u64, last_step: u64) -> Result<ProgressBar> {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {pos}/{len}, {eta} left")?;
+    let bar = ProgressBar::new(last_step)
+        .with_style(style)
+        .with_position(first_step);
+    // Only a tick shows the estimator the position. It would count the earlier steps as new.
+    bar.tick();
+    bar.reset_eta();
+    Ok(bar)
 }
 
 struct Run<'a> {
@@ -241,4 +247,13 @@ impl Run<'_> {
         self.saved = Instant::now();
         Ok(())
     }
+}
+
+#[cfg(test)]
+#[test]
+fn a_resumed_run_is_timed_by_its_new_steps_alone() {
+    let bar = progress_bar(5000, 6000).unwrap();
+    std::thread::sleep(Duration::from_millis(20));
+    bar.inc(1);
+    assert!(bar.per_sec() < 60.0, "{}", bar.per_sec());
 }
