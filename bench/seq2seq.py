@@ -3,17 +3,15 @@
 import json
 import tomllib
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness import CACHE, Command, Context, Timing, measure
+from harness import Command, Context, Timing, measure
 
 ROOT = Path(__file__).parent.parent
 PEERS = ROOT / "bench" / "peers"
 TORCH = ("torch", "numpy", "safetensors", "onnx")
-BRIEF = 150
-"""Steps of training for a model that is not shipped: enough to write sentences and end them."""
 WARM_UP = 10
 """Steps that are left out of every training speed."""
 
@@ -37,19 +35,9 @@ class Subject:
     context: Context
     name: str
 
-    @cached_property
+    @property
     def model(self) -> Path:
-        """The shipped model, or else one that is trained once, briefly."""
-        shipped, run = ROOT / "models" / f"{self.name}.safetensors", CACHE / self.name
-        if shipped.exists():
-            return shipped
-        command: Command = [self.context.utter, "train", self.corpus("trainset"), "--out", run]
-        options: Command = ["--dev", self.corpus("devset"), "--recipe", self.name]
-        if not (run / "ready").exists():
-            resume = ["--resume"] * (run / "checkpoint.safetensors").exists()
-            measure([*command, *options, "--max-steps", str(BRIEF), *resume])
-            (run / "ready").touch()
-        return run / "model.safetensors"
+        return ROOT / "models" / f"{self.name}.safetensors"
 
     @property
     def recipe(self) -> dict[str, Any]:

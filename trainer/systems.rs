@@ -40,6 +40,11 @@ pub const MODELS: &[ShippedModel] = &[
     model!("e2e-word", "Jagfeld et al.'s word model for restaurants"),
     #[cfg(feature = "paper-models")]
     model!(
+        "e2e-char",
+        "Jagfeld et al.'s character model for restaurants"
+    ),
+    #[cfg(feature = "paper-models")]
+    model!(
         "webnlg-word",
         "Jagfeld et al.'s word model for DBpedia's triples"
     ),

@@ -312,20 +312,16 @@ fn the_shipped_word_model_scores_within_the_papers_spread() {
 
 #[test]
 #[cfg(feature = "paper-models")]
-fn the_shipped_webnlg_word_model_keeps_its_dev_score_in_eight_bits() {
-    let Some(dev) = corpus("webnlg2017/dev") else {
-        return;
-    };
-    assert!(raw_bleu("webnlg-word", &dev) >= 52.0);
-}
-
-#[test]
-#[cfg(feature = "paper-models")]
-fn the_shipped_webnlg_character_model_keeps_its_dev_score_in_eight_bits() {
-    let Some(dev) = corpus("webnlg2017/dev") else {
-        return;
-    };
-    assert!(raw_bleu("webnlg-char", &dev) >= 58.4);
+fn the_papers_large_models_keep_their_dev_scores_in_eight_bits() {
+    for (system, dev, least) in [
+        ("e2e-char", "e2e/devset.csv", 68.3),
+        ("webnlg-word", "webnlg2017/dev", 52.0),
+        ("webnlg-char", "webnlg2017/dev", 58.4),
+    ] {
+        let Some(dev) = corpus(dev) else { return };
+        let bleu = raw_bleu(system, &dev);
+        assert!(bleu >= least, "{system}: {bleu}");
+    }
 }
 
 #[test]
