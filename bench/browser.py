@@ -14,8 +14,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from harness import Context, Result, Row, measure
-from seq2seq import PEERS, ROOT, TORCH, Subject
+from harness import ROOT, Context, Result, Row, measure
+from seq2seq import PEERS, TORCH, Subject
 
 RECORDS = 60
 WARM_UP = 10

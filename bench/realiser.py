@@ -1,11 +1,9 @@
 """The realiser against pyrealb, and `rules` at one size and at ten times that size."""
 
 import json
-from pathlib import Path
 
-from harness import Context, Result, Row, Scaling, Timing, measure
+from harness import ROOT, Context, Result, Row, Scaling, Timing, measure
 
-ROOT = Path(__file__).resolve().parent.parent
 CASES = ROOT / "shared" / "src" / "english" / "tests" / "realiser.jsonl"
 # Enough that neither program's start-up decides the result.
 COPIES = 100

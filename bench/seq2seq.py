@@ -7,9 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness import Command, Context, Timing, measure
+from harness import ROOT, Command, Context, Timing, measure
 
-ROOT = Path(__file__).parent.parent
 PEERS = ROOT / "bench" / "peers"
 TORCH = ("torch", "numpy", "safetensors", "onnx")
 WARM_UP = 10
