@@ -5,6 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/utter
 conda_rust=$cache/toolchain
+trunk_version=0.21.14
 export CARGO_TARGET_DIR=${CARGO_TARGET_DIR:-$cache/target}
 export PATH=$cache/bin:$PATH
 
@@ -30,7 +31,7 @@ need_conda_rust() {
     [ -x "$conda_rust/bin/trunk" ] && return
     has micromamba || fail "install rustup (https://rustup.rs) or micromamba, and run this again"
     install_from_conda "$conda_rust" \
-        rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk=0.21.14
+        rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 "trunk=$trunk_version"
 }
 
 need_rust() {
@@ -40,13 +41,21 @@ need_rust() {
     PATH=$conda_rust/bin:$PATH
 }
 
+# Compiling Trunk takes ten minutes on two cores, so conda-forge's build comes first.
+need_trunk() {
+    PATH=$PATH:$cache/trunk/bin
+    has trunk && return
+    has micromamba && install_from_conda "$cache/trunk" "trunk=$trunk_version" && return
+    cargo install --locked --root "$cache" trunk --version "$trunk_version"
+}
+
 # Rust for WebAssembly comes from rustup where that works, and else from conda-forge.
 need_web_tools() {
     need_rust
     if [ ! -x "$conda_rust/bin/trunk" ] && has rustup &&
         rustup target add wasm32-unknown-unknown 2>/dev/null; then
+        need_trunk
         web_path=$PATH
-        has trunk || cargo install --locked --root "$cache" trunk --version 0.21.14
     else
         need_conda_rust
         web_path=$cache/bin:$conda_rust/bin:$PATH
