@@ -130,9 +130,13 @@ fn recipes_in(note: &str) -> Vec<&'static str> {
     words.filter_map(named).collect()
 }
 
-/// A note without the release that ends a metric's signature.
+/// A metric's signature as its settings and the release that ends it.
+fn signature_in(note: &str) -> Option<(&str, &str)> {
+    note.split_once("|utter:")
+}
+
 fn unversioned(note: &str) -> &str {
-    note.split_once("|utter:").map_or(note, |(rest, _)| rest)
+    signature_in(note).map_or(note, |(settings, _)| settings)
 }
 
 impl Part {
@@ -164,6 +168,22 @@ impl Part {
                 self.notes.insert(place, note.clone());
                 place += 1;
             }
+        }
+    }
+
+    /// The release that the signatures name.
+    fn release(&self) -> Option<&str> {
+        (self.notes.iter()).find_map(|note| Some(signature_in(note)?.1))
+    }
+
+    /// Says which release scored a recipe's kept lines, where the signatures now name another.
+    fn note_release(&mut self, earlier: &Self, recipe: &str) {
+        let opening = format!("{recipe} was scored by Utter ");
+        if let Some(release) = earlier.release()
+            && self.release() != Some(release)
+            && !self.notes.iter().any(|note| note.starts_with(&opening))
+        {
+            self.notes.push(format!("{opening}{release}."));
         }
     }
 
@@ -244,6 +264,7 @@ impl Results {
                 if part.measures == old.measures {
                     (old.lines.iter().filter(is_own)).for_each(|line| part.add(line.clone()));
                     part.keep_notes(&old.notes, recipe);
+                    part.note_release(old, recipe);
                 }
             }
             (self.missing)

@@ -308,6 +308,37 @@ fn kept_lines_keep_their_general_notes_once() {
     );
     assert_eq!(
         notes_after(&["bleu: tok:13a|utter:0.3.0"]),
-        ["± is a spread.", "bleu: tok:13a|utter:0.3.0"]
+        [
+            "± is a spread.",
+            "bleu: tok:13a|utter:0.3.0",
+            "e2e-word was scored by Utter 0.1.0."
+        ]
     );
+}
+
+#[test]
+fn kept_lines_name_the_release_that_scored_them_until_they_are_rerun() {
+    let made_by = |release: &str, finished: bool| {
+        let mut results = Results::of(Paper::Jagfeld, 2);
+        results.parts[0].notes = vec![format!("bleu: tok:13a|utter:{release}")];
+        if finished {
+            results.parts[0].add(Line::of_seeds("e2e-word".into(), &[1], &[vec![1.0; 2]]));
+        } else {
+            results.missing = vec!["e2e-word-1".into()];
+        }
+        results
+    };
+    let mut stored = made_by("0.1.0", true);
+    for release in ["0.2.0", "0.3.0"] {
+        let mut now = made_by(release, false);
+        now.keep_from(&stored);
+        assert_eq!(
+            now.parts[0].notes[1..],
+            ["e2e-word was scored by Utter 0.1.0."]
+        );
+        stored = now;
+    }
+    let mut rerun = made_by("0.4.0", true);
+    rerun.keep_from(&stored);
+    assert_eq!(rerun.parts[0].notes, ["bleu: tok:13a|utter:0.4.0"]);
 }
