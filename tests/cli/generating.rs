@@ -314,7 +314,7 @@ fn the_shipped_word_model_scores_within_the_papers_spread() {
 #[cfg(feature = "paper-models")]
 fn the_papers_large_models_keep_their_dev_scores_in_eight_bits() {
     for (system, dev, least) in [
-        ("e2e-char", "e2e/devset.csv", 68.3),
+        ("e2e-char", "e2e/devset.csv", 69.8),
         ("webnlg-word", "webnlg2017/dev", 52.0),
         ("webnlg-char", "webnlg2017/dev", 58.4),
     ] {
