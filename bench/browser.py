@@ -14,8 +14,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-from harness import ROOT, Context, Result, Row, measure
-from seq2seq import PEERS, TORCH, Subject
+from harness import PEER_SCRIPTS, ROOT, Context, Result, Row, measure
+from seq2seq import TORCH, Subject
 
 RECORDS = 60
 WARM_UP = 10
@@ -102,8 +102,8 @@ def chromium(*flags: str) -> Iterator[str]:
 def run(context: Context) -> list[Result]:
     subject, folder = Subject(context, "e2e-word"), context.scratch
     shutil.copytree(ROOT / "dist", folder / "page")
-    shutil.copy(PEERS / "onnx_search.js", folder)
-    measure([context.python_with(*TORCH), PEERS / "onnx_export.py", subject.model, folder])
+    shutil.copy(PEER_SCRIPTS / "onnx_search.js", folder)
+    measure([context.python_with(*TORCH), PEER_SCRIPTS / "onnx_export.py", subject.model, folder])
     measure(["npm", "install", "--prefix", folder, "onnxruntime-web"])
     package = json.loads((folder / "node_modules/onnxruntime-web/package.json").read_text())
 

@@ -7,8 +7,8 @@ from functools import cache
 from pathlib import Path
 from statistics import harmonic_mean
 
-from harness import Command, Context, Result, Row, Timing, measure
-from seq2seq import PEERS, TORCH, WARM_UP, Speed, Subject, torch_has_bf16, torch_version
+from harness import PEER_SCRIPTS, Command, Context, Result, Row, Timing, measure
+from seq2seq import TORCH, WARM_UP, Speed, Subject, torch_has_bf16, torch_version
 
 OPENNMT = "OpenNMT-py 3.5.1"
 STEPS = {"e2e-word": 300, "e2e-char": 20}
@@ -76,7 +76,7 @@ class OpenNmt:
         run = self.tool("train", "-config", config)
         rates = [float(rate) for rate in re.findall(r"/ *(\d+) tok/s", run.stderr)]
         trained = self.folder / f"model_step_{WARM_UP + steps}.pt"
-        script = PEERS / "opennmt_weights.py"
+        script = PEER_SCRIPTS / "opennmt_weights.py"
         measure([self.python, script, self.subject.model, trained, self.model])
         return Speed(harmonic_mean(rates[1:]), run.peak_megabytes)
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 Command = Sequence[str | Path]
 ROOT = Path(__file__).resolve().parent.parent
+PEER_SCRIPTS = ROOT / "bench" / "peers"
 CACHE = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "utter" / "peers"
 
 

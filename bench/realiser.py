@@ -2,7 +2,7 @@
 
 import json
 
-from harness import ROOT, Context, Result, Row, Scaling, Timing, measure
+from harness import PEER_SCRIPTS, ROOT, Context, Result, Row, Scaling, Timing, measure
 
 CASES = ROOT / "shared" / "src" / "english" / "tests" / "realiser.jsonl"
 # Enough that neither program's start-up decides the result.
@@ -16,7 +16,7 @@ def _realiser(context: Context) -> Row:
     specs.write_text("".join(json.dumps(case) + "\n" for case in kept) * COPIES, encoding="utf-8")
     python = context.python_with("pyrealb==3.3.1")
     ours = measure([context.utter, "realise", specs], repeats=5)
-    theirs = measure([python, ROOT / "bench" / "peers" / "pyrealb_realise.py", specs])
+    theirs = measure([python, PEER_SCRIPTS / "pyrealb_realise.py", specs])
     count = len(cases) * COPIES
     if {len(run.stdout.splitlines()) for run in (ours, theirs)} != {count}:
         raise RuntimeError(f"both realisers must write {count} sentences")

@@ -7,9 +7,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from harness import ROOT, Command, Context, Timing, measure
+from harness import PEER_SCRIPTS, ROOT, Command, Context, Timing, measure
 
-PEERS = ROOT / "bench" / "peers"
 TORCH = ("torch", "numpy", "safetensors", "onnx")
 WARM_UP = 10
 """Steps that are left out of every training speed."""
@@ -68,7 +67,7 @@ class Subject:
         return measure([*command, "--raw", "--device", device], repeats)
 
     def torch(self, python: Path, job: str, data: Path, *more: str) -> Timing:
-        return measure([python, PEERS / "torch_model.py", job, self.model, data, *more])
+        return measure([python, PEER_SCRIPTS / "torch_model.py", job, self.model, data, *more])
 
     def torch_training(self, python: Path, device: str, steps: int) -> Speed:
         """In f32 or under bf16 autocast, whichever is faster."""

@@ -5,10 +5,10 @@ import math
 import random
 from pathlib import Path
 
-from harness import Command, Context, Result, Row, Scaling, Timing, measure
+from harness import PEER_SCRIPTS, Command, Context, Result, Row, Scaling, Timing, measure
 
 PEERS = ("pandas==3.1.2", "scipy==1.17.1", "krippendorff==0.9.0")
-SCRIPT = Path(__file__).parent / "peers" / "pandas_ratings.py"
+SCRIPT = PEER_SCRIPTS / "pandas_ratings.py"
 SYSTEMS = 10
 RATERS = 4
 
